@@ -1,0 +1,82 @@
+import { join, resolve } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { z } from 'zod';
+import { MAX_HOLD_SECONDS } from '../model/limits.ts';
+import { Problem } from '../model/problem.ts';
+import { readTextIfPresent } from './files.ts';
+import { type Home, userHome } from './home.ts';
+
+const folder = z
+  .string()
+  .regex(/^(~$|~?\/)/, 'must start with / or ~/')
+  .transform((path) => resolve(path.startsWith('~') ? join(userHome(), path.slice(1)) : path));
+const folders = z.array(folder).default([]);
+const pattern = z.string().refine((source) => {
+  try {
+    return !new RegExp(source).test('');
+  } catch {
+    return false;
+  }
+}, 'must be a regular expression that does not match empty text');
+const usdPerMillion = z.number().nonnegative();
+
+const configSchema = z.strictObject({
+  /** Run through the shell when a session needs a person, finishes or reaches a limit. */
+  notify: z.string().optional(),
+  /** Further client folders, beside the ones that the clients use by default. */
+  folders: z.strictObject({ 'claude-code': folders, codex: folders }).prefault({}),
+  privacy: z
+    .strictObject({
+      metadata_only: z.boolean().default(false),
+      metadata_only_projects: folders,
+      excluded_projects: folders,
+      redact: z.array(pattern).default([]),
+    })
+    .prefault({}),
+  prices: z
+    .record(
+      z.string(),
+      z.strictObject({
+        input: usdPerMillion,
+        output: usdPerMillion,
+        cache_read: usdPerMillion.optional(),
+        cache_write: usdPerMillion.optional(),
+        cache_write_1h: usdPerMillion.optional(),
+      }),
+    )
+    .default({}),
+  guard: z
+    .strictObject({
+      remote_approvals: z.boolean().default(false),
+      hold_seconds: z.number().positive().max(MAX_HOLD_SECONDS).default(MAX_HOLD_SECONDS),
+    })
+    .prefault({}),
+  server: z
+    .strictObject({ listen: z.string().default('127.0.0.1'), public_url: z.url({ protocol: /^https?$/ }).optional() })
+    .prefault({}),
+  otlp: z
+    .strictObject({
+      endpoint: z.url({ protocol: /^https?$/ }),
+      headers: z.record(z.string(), z.string()).default({}),
+      content: z.boolean().default(false),
+    })
+    .optional(),
+  retention: z.strictObject({ days: z.int().positive() }).optional(),
+});
+export type Config = z.infer<typeof configSchema>;
+
+function parseToml(path: string) {
+  try {
+    return parse(readTextIfPresent(path) ?? '');
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new Problem('invalid', `${path}, line ${error.line}: ${error.message.split('\n')[0]}`);
+  }
+}
+
+export function readConfig(home: Home): Config {
+  const result = configSchema.safeParse(parseToml(home.config));
+  if (result.success) return result.data;
+  const causes = result.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
+  throw new Problem('invalid', `${home.config}: ${causes.join('; ')}`);
+}

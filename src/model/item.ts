@@ -1,0 +1,67 @@
+import type { SessionClient } from './client.ts';
+import type { Fact } from './fact.ts';
+import type { Part } from './part.ts';
+
+/** What the hook process knows and no payload says. */
+export interface Origin {
+  /** The client's process. */
+  pid?: number;
+  version?: string;
+  projectDir?: string;
+  /** A person is at a terminal. */
+  interactive?: boolean;
+}
+
+export interface ItemMeta extends Origin {
+  /** The project, as this machine's folders showed it when the item arrived. */
+  project?: string;
+  /** When the client's process started, which tells it from a later one with the same pid. */
+  processStart?: string;
+  /** The size in bytes before it was cut to the limit. */
+  cutFrom?: number;
+}
+
+/**
+ * One thing in a session's archive, already redacted. All else in the store can be derived from items again.
+ *
+ * | kind    | name                            | body                          |
+ * |---------|---------------------------------|-------------------------------|
+ * | `hook`  | the event's id                  | the payload                   |
+ * | `entry` | its stream, such as `main`      | one line of a transcript      |
+ * | `file`  | the file's name                 | a large tool output           |
+ * | `note`  | an id that a retry repeats      | a `Note` as JSON              |
+ *
+ * All but entries are stored once per name.
+ */
+export interface Item {
+  kind: 'hook' | 'entry' | 'file' | 'note';
+  name: string;
+  /** Milliseconds since 1970. A hook's has microseconds as its fraction. */
+  at: number;
+  meta?: ItemMeta;
+  body: string;
+}
+
+/** The columns that hooks are listed by. */
+export interface HookSummary {
+  eventName: string;
+  toolName?: string;
+  callId?: string;
+  cwd?: string;
+}
+
+/** Facts that come with no payload or transcript line behind them: from MCP, another machine, or Hookline itself. */
+export interface Note {
+  facts: Fact[];
+  parts?: Part[];
+}
+
+/** An item with what it says. This is what intake stores and publishes. */
+export interface SessionRecord {
+  sessionId: string;
+  client: SessionClient;
+  item: Item;
+  facts: Fact[];
+  /** Present for a hook. */
+  hook?: HookSummary;
+}

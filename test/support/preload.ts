@@ -1,0 +1,16 @@
+// Runs before every test file. Hookline edits the clients' settings and reads their transcripts, so no test may see
+// the real home or inherit a key: the environment is emptied, and HOME is a throwaway folder.
+import { afterAll } from 'bun:test';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const KEPT = /^(PATH|CI|HOOKLINE_TEST_.*)$/;
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hl-')));
+
+for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
+process.env.HOME = join(scratch, 'home');
+process.env.TMPDIR = scratch;
+mkdirSync(process.env.HOME);
+
+afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
