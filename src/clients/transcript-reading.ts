@@ -1,0 +1,60 @@
+// What both clients' transcript readers share.
+import { digestOf, type MessageFact, type SessionFact } from '../model/fact.ts';
+import { asNumber, asText, type Json } from '../model/json.ts';
+import { MAX_ID_CHARACTERS } from '../model/limits.ts';
+
+/** A reader's state is saved with every parcel, so each list in it keeps only this many of its newest members. */
+const MAX_REMEMBERED = 100;
+
+export function remember<Member>(list: Member[] | undefined, member: Member): Member[] {
+  return [...(list ?? []).slice(1 - MAX_REMEMBERED), member];
+}
+
+/** Ids become keys in the store, which takes neither a long one nor a control character. */
+export function asId(value: Json | undefined): string | undefined {
+  const text = asText(value);
+  return text && text.length <= MAX_ID_CHARACTERS && !/\p{Cc}/u.test(text) ? text : undefined;
+}
+
+const MAX_TOKEN_COUNT = 2 ** 40;
+
+export function asCount(value: Json | undefined): number {
+  const count = Math.floor(asNumber(value) ?? 0);
+  return count > 0 && count <= MAX_TOKEN_COUNT ? count : 0;
+}
+
+type Description = Omit<SessionFact, 'kind' | 'backgroundTasks'>;
+
+export interface SharedState {
+  described?: Description;
+  /** The messages of the open run, as role with digest, and the id of their line. */
+  said?: [string, string | null][];
+}
+
+/** Nearly every line repeats the folder, branch and version. Only what is new becomes a fact. */
+export function changesTo(state: SharedState, description: Description): SessionFact[] {
+  let changes: Description | undefined;
+  for (const key in description) {
+    const field = key as keyof Description;
+    const value = description[field];
+    if (value !== undefined && value !== state.described?.[field]) changes = { ...changes, [field]: value };
+  }
+  if (!changes) return [];
+  state.described = { ...state.described, ...changes };
+  return [{ kind: 'session', ...changes }];
+}
+
+/** A line that the client wrote twice keeps its id, and so is no repeat of itself. */
+export function messageFact(
+  state: SharedState,
+  message: Omit<MessageFact, 'kind' | 'digest' | 'repeat'>,
+  text: string,
+  lineId: string | undefined,
+): MessageFact {
+  const digest = digestOf(text);
+  const key = `${message.role} ${message.agentId ?? ''} ${digest}`;
+  const earlier = state.said?.filter(([said]) => said === key) ?? [];
+  const position = earlier.findIndex(([, id]) => id === lineId);
+  if (position < 0) state.said = remember(state.said, [key, lineId ?? null]);
+  return { kind: 'message', ...message, digest, repeat: position < 0 ? earlier.length : position };
+}
