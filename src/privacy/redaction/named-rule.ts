@@ -1,0 +1,105 @@
+import { endOfMatch, isNameCharacter, matchAt, type Rule, type Span } from './rule.ts';
+import {
+  isSecretValue,
+  isStandIn,
+  looksRandom,
+  MAX_NAME_CHARACTERS,
+  type Secrecy,
+  secrecyOf,
+} from './secret-values.ts';
+
+const KEYWORDS = ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential', 'cookie'];
+/** Most keywords are the start of another word, such as `tokens` or `author`, and end here. */
+const NAME_END =
+  /(?:pass(?:word|wd|phrase)?|pwd|secrets?|token|key|auth(?:orization)?|credentials?|cookie)(?:[_-][\w-]{0,30}|\d{1,3})?/iy;
+const CAMEL_END = /[A-Z][a-z][A-Za-z\d]{0,30}/y;
+const MAY_SEPARATE = /(?:\\[tnr]|[\\"'`\]\s,]){0,48}(?:[:=>]|value)/y;
+/** `=`, `:`, `:=` and `=>`, a type between them, or the `value` that follows a `name` in a list of variables. */
+const SEPARATOR =
+  /(?:\\{0,7}["'`]\]?)?(?:,?\s{1,40}|,)\\{0,7}"?value\\{0,7}"?: ?|(?:\\{0,7}["'`]\]?)?[ \t]{0,40}(?:: ?(?:str|string|&str) ?=|:=|=>|=(?![=~])|:(?!:))[ \t]{0,40}/y;
+const OPENING_QUOTE = /(?:[bf](?=["']))?(\\{0,7}["'`])/y;
+const BARE_VALUE = /[^\s"'`\\]{1,256}/y;
+const BARE_REST = /[^\s"'`\\&;,]*/y;
+const ELEMENT_VALUE = />([^<>\n]{1,256})<\//y;
+const CREDENTIALS = /((?:Bearer|Basic|Token|Negotiate|NTLM|ApiKey|Bot|SSWS) {1,4})?([\w.~+/:|-]{4,}=*)(?![\w(])/iy;
+const SIGNED_CREDENTIALS = /(?:Digest|OAuth|AWS4-HMAC-SHA256) \w{1,30}=[^\r\n'\\]+/y;
+const COOKIES = /[\w.%-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.%-]{1,80}(?:=[^\s"'`\\;]*)?){0,200}/y;
+const CODE = /^[A-Za-z_@:&*!][\w.?:]*[([<{]|^[A-Za-z_@][\w?]*(?:\.[A-Za-z_][\w?]*)+!?$|^[[({|>]/;
+const MAX_QUOTED_CHARACTERS = 8192;
+
+function endOfName(text: string, at: number): number {
+  const end = endOfMatch(NAME_END, text, at);
+  return end < 0 ? end : Math.max(end, endOfMatch(CAMEL_END, text, end));
+}
+
+function startOfName(text: string, at: number): number {
+  let start = at;
+  while (at - start < MAX_NAME_CHARACTERS && isNameCharacter(text.charCodeAt(start - 1))) start--;
+  // In text that holds escaped text, `\n` comes before the first name of a line.
+  return text[start - 1] === '\\' && start < at ? start + 1 : start;
+}
+
+function headerValue(name: string, text: string, start: number): Span | undefined {
+  const end = endOfMatch(/cookie$/i.test(name) ? COOKIES : SIGNED_CREDENTIALS, text, start);
+  if (end >= 0) return isStandIn(text.slice(text.indexOf('=', start) + 1, end)) ? undefined : { start, end };
+  const [whole, scheme, value = ''] = matchAt(CREDENTIALS, text, start) ?? [];
+  if (!whole || isStandIn(value)) return;
+  const isSecret = scheme ? value.length >= 8 || /\d/.test(value) : looksRandom(value);
+  return isSecret ? { start: start + whole.length - value.length, end: start + whole.length } : undefined;
+}
+
+function quotedValue(secrecy: Secrecy, text: string, start: number, quote: string): Span | undefined {
+  for (let end = start; end < text.length && end < start + MAX_QUOTED_CHARACTERS && text[end] !== '\n'; end++) {
+    if (text.startsWith(quote, end)) return isSecretValue(secrecy, text.slice(start, end)) ? { start, end } : undefined;
+    if (text[end] === '\\') end++;
+  }
+}
+
+/** Without quotes, only a variable, a flag or a parameter has a literal for sure. In code it is mostly another name. */
+function bareValue(secrecy: Secrecy, text: string, start: number, isLiteral: boolean): Span | undefined {
+  const run = matchAt(BARE_VALUE, text, start)?.[0] ?? '';
+  const value = run.replace(/[&;,][\w.-]+=.*|&&.*/, '').replace(/[,;)}\]]{1,8}$/, '');
+  if (CODE.test(value) && !(isLiteral && !/[([<{]|env\./.test(value)) && !looksRandom(value)) return;
+  if (!isSecretValue(secrecy, value)) return;
+  const end = value.length === 256 ? endOfMatch(BARE_REST, text, start + value.length) : start + value.length;
+  if (isLiteral || looksRandom(value)) return { start, end };
+  const isName = /^[A-Za-z_]+$/.test(value);
+  if (!isName) return /[A-Za-z]/.test(value) && /[\d!@#$%^*]/.test(value) ? { start, end } : undefined;
+  const endsSetting = /^[\r\n&]?$/.test(text.charAt(end)) || /^;\w/.test(text.slice(end, end + 2));
+  const isWord = /^[a-z]+$/.test(value) && !/pass|pwd/.test(value);
+  return secrecy === 'password' && endsSetting && isWord ? { start, end } : undefined;
+}
+
+function find(text: string, at: number): Span | undefined {
+  const nameEnd = endOfName(text, at);
+  if (nameEnd < 0 || !suspects(text, at)) return;
+  const name = text.slice(startOfName(text, at), nameEnd);
+  let secrecy = secrecyOf(name);
+  if (!secrecy) return;
+
+  const element = matchAt(ELEMENT_VALUE, text, nameEnd)?.[1];
+  if (element)
+    return isSecretValue(secrecy, element) ? { start: nameEnd + 1, end: nameEnd + 1 + element.length } : undefined;
+
+  const isFlag = name.startsWith('--');
+  const separator = matchAt(SEPARATOR, text, nameEnd)?.[0] ?? (isFlag && text[nameEnd] === ' ' ? ' ' : undefined);
+  if (!separator) return;
+  const isLiteral = separator === '=' ? isFlag || !/[a-z]/.test(name) : separator.includes('value');
+  if (isLiteral && /TOKEN$|^--(?:\w+-)*token$/.test(name)) secrecy = 'secret';
+
+  const [opening = '', quote] = matchAt(OPENING_QUOTE, text, nameEnd + separator.length) ?? [];
+  const start = nameEnd + separator.length + opening.length;
+  if (secrecy === 'header') return headerValue(name, text, start);
+  if (quote) return quotedValue(secrecy, text, start, quote);
+  return text[start] === '-' && separator === ' ' ? undefined : bareValue(secrecy, text, start, isLiteral);
+}
+
+function suspects(text: string, at: number): boolean {
+  const end = endOfName(text, at);
+  if (end < 0) return false;
+  if (endOfMatch(MAY_SEPARATE, text, end) >= 0) return true;
+  return text[end] === ' ' && text.startsWith('--', startOfName(text, at));
+}
+
+/** A value that its name gives away: in variables, settings, code, headers, flags, query strings and XML. */
+export const NAMED_RULE: Rule = { label: 'secret', keywords: KEYWORDS, suspects, find };
