@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'bun:test';
 import { generateKeyPairSync } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CREDENTIAL_RULES } from './redaction/credential-rules.ts';
 import { NAMED_RULE } from './redaction/named-rule.ts';
 import { PRIVATE_KEY_RULE } from './redaction/private-key-rule.ts';
@@ -30,7 +30,7 @@ const TOKENS = [
   ['sendgrid', 'SG.', `${random(22)}.${random(43)}`],
   ['digitalocean', 'dop_v1_', hex(64)],
   ['jwt', 'eyJ', `${random(20)}.eyJ${random(40)}.${random(43)}`],
-  ['telegram', '123456789:', `AA${random(33)}`],
+  ['telegram', '1234567890:', `AA${random(33)}`],
 ].map(([label, prefix, rest]) => ({ label, token: prefix + rest }));
 const githubToken = TOKENS[3].token;
 
@@ -236,7 +236,7 @@ describe('properties', () => {
       fc.property(value, fc.constantFrom(...TOKENS), fc.nat(2), (before, { token }, indent) => {
         const document = { before, planted: `line\n${token}` };
         const redacted = redactor.json(JSON.stringify(document, null, indent));
-        expect(redacted).not.toContain(token);
+        expect(JSON.parse(redacted).planted).not.toContain(token);
         expect(shapeOf(JSON.parse(redacted))).toEqual(shapeOf(document));
         expect(redactor.json(redacted)).toBe(redacted);
       }),

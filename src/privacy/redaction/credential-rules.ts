@@ -67,7 +67,7 @@ export const CREDENTIAL_RULES: Rule[] = [
   }),
   credential({
     keywords: ['machine '],
-    outline: /machine [\w.-]{1,128}(?:\s|\\[nrt]){1,20}login /y,
+    outline: /machine [\w.-]{1,128}[\s\\nrt]{0,60}login /y,
     format: /machine [\w.-]{1,128}\s{1,20}login \S{1,128}\s{1,20}password ([^\s"'`\\]{1,256})/y,
   }),
 ];

@@ -13,18 +13,21 @@ const KEYWORDS = ['pass', 'pwd', 'secret', 'token', 'key', 'auth', 'credential',
 const NAME_END =
   /(?:pass(?:word|wd|phrase)?|pwd|secrets?|token|key|auth(?:orization)?|credentials?|cookie)(?:[_-][\w-]{0,30}|\d{1,3})?/iy;
 const CAMEL_END = /[A-Z][a-z][A-Za-z\d]{0,30}/y;
-const MAY_SEPARATE = /(?:\\[tnr]|[\\"'`\]\s,]){0,48}(?:[:=>]|value)/y;
+const MAY_SEPARATE = /(?:\\[tnr]|[\\"'`\]\s,]){0,96}(?:[:=>]|value)/y;
 /** `=`, `:`, `:=` and `=>`, a type between them, or the `value` that follows a `name` in a list of variables. */
 const SEPARATOR =
   /(?:\\{0,7}["'`]\]?)?(?:,?\s{1,40}|,)\\{0,7}"?value\\{0,7}"?: ?|(?:\\{0,7}["'`]\]?)?[ \t]{0,40}(?:: ?(?:str|string|&str) ?=|:=|=>|=(?![=~])|:(?!:))[ \t]{0,40}/y;
 const OPENING_QUOTE = /(?:[bf](?=["']))?(\\{0,7}["'`])/y;
-const BARE_VALUE = /[^\s"'`\\]{1,256}/y;
+const MAX_JUDGED_CHARACTERS = 256;
+const BARE_VALUE = new RegExp(`[^\\s"'\`\\\\]{1,${MAX_JUDGED_CHARACTERS}}`, 'y');
+const CHAINED_NAME = /[A-Za-z_]{3,40}[=:][A-Za-z_]{3,40}[=:]/y;
 const BARE_REST = /[^\s"'`\\&;,]*/y;
 const ELEMENT_VALUE = />([^<>\n]{1,256})<\//y;
 const CREDENTIALS = /((?:Bearer|Basic|Token|Negotiate|NTLM|ApiKey|Bot|SSWS) {1,4})?([\w.~+/:|-]{4,}=*)(?![\w(])/iy;
 const SIGNED_CREDENTIALS = /(?:Digest|OAuth|AWS4-HMAC-SHA256) \w{1,30}=[^\r\n'\\]+/y;
 const COOKIES = /[\w.%-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.%-]{1,80}(?:=[^\s"'`\\;]*)?){0,200}/y;
 const CODE = /^[A-Za-z_@:&*!][\w.?:]*[([<{]|^[A-Za-z_@][\w?]*(?:\.[A-Za-z_][\w?]*)+!?$|^[[({|>]/;
+const NO_ARGUMENT = /-|[A-Z_]+(?!\S)|(?:flag|option|argument|and|for|not|the|with|when|[a-z]{2})(?![^\s.,])/y;
 const MAX_QUOTED_CHARACTERS = 8192;
 
 function endOfName(text: string, at: number): number {
@@ -57,11 +60,13 @@ function quotedValue(secrecy: Secrecy, text: string, start: number, quote: strin
 
 /** Without quotes, only a variable, a flag or a parameter has a literal for sure. In code it is mostly another name. */
 function bareValue(secrecy: Secrecy, text: string, start: number, isLiteral: boolean): Span | undefined {
+  if (!isLiteral && endOfMatch(CHAINED_NAME, text, start) >= 0) return;
   const run = matchAt(BARE_VALUE, text, start)?.[0] ?? '';
   const value = run.replace(/[&;,][\w.-]+=.*|&&.*/, '').replace(/[,;)}\]]{1,8}$/, '');
   if (CODE.test(value) && !(isLiteral && !/[([<{]|env\./.test(value)) && !looksRandom(value)) return;
   if (!isSecretValue(secrecy, value)) return;
-  const end = value.length === 256 ? endOfMatch(BARE_REST, text, start + value.length) : start + value.length;
+  const end =
+    value.length === MAX_JUDGED_CHARACTERS ? endOfMatch(BARE_REST, text, start + value.length) : start + value.length;
   if (isLiteral || looksRandom(value)) return { start, end };
   const isName = /^[A-Za-z_]+$/.test(value);
   if (!isName) return /[A-Za-z]/.test(value) && /[\d!@#$%^*]/.test(value) ? { start, end } : undefined;
@@ -84,14 +89,16 @@ function find(text: string, at: number): Span | undefined {
   const isFlag = name.startsWith('--');
   const separator = matchAt(SEPARATOR, text, nameEnd)?.[0] ?? (isFlag && text[nameEnd] === ' ' ? ' ' : undefined);
   if (!separator) return;
-  const isLiteral = separator === '=' ? isFlag || !/[a-z]/.test(name) : separator.includes('value');
+  const isLiteral = isFlag || (separator === '=' ? !/[a-z]/.test(name) : separator.includes('value'));
   if (isLiteral && /TOKEN$|^--(?:\w+-)*token$/.test(name)) secrecy = 'secret';
 
   const [opening = '', quote] = matchAt(OPENING_QUOTE, text, nameEnd + separator.length) ?? [];
   const start = nameEnd + separator.length + opening.length;
   if (secrecy === 'header') return headerValue(name, text, start);
   if (quote) return quotedValue(secrecy, text, start, quote);
-  return text[start] === '-' && separator === ' ' ? undefined : bareValue(secrecy, text, start, isLiteral);
+  // `--password to use` is help text, and `--token -v` has no value.
+  const isAbsent = separator === ' ' && endOfMatch(NO_ARGUMENT, text, start) >= 0;
+  return isAbsent ? undefined : bareValue(secrecy, text, start, isLiteral);
 }
 
 function suspects(text: string, at: number): boolean {

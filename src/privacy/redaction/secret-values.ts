@@ -33,7 +33,7 @@ export function secrecyOf(name: string): Secrecy | undefined {
 }
 
 const REFERENCE =
-  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*\b|\$\d$|#\{|\{[{\w]|<[\w -]+>|%[\w(]+[%)]|%[sv]$|~?\.{0,2}\/[\w.-]+\/[a-z.]|(?:env|op|vault):)/;
+  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*\b|\$\d$|#\{|\{[{\w]|<[a-zA-Z_ -]+(?:>|$)|%[\w(]+[%)]|%[sv]$|~?\.{0,2}\/[\w.-]+\/[a-z.]|(?:env|op|vault):)/;
 const STAND_IN =
   /^(?:[\W_]*|x+|your[\w -]*|.*\.\.\.|true|false|null|nil|none|undefined|str|string|text|bytes|object|number|boolean|required|optional|include|omit|same-origin|redacted|password|secret)$/i;
 
@@ -61,6 +61,6 @@ export function isSecretValue(secrecy: Secrecy, value: string): boolean {
   if (secrecy === 'header') return true;
   if (secrecy === 'hint') return looksRandom(value);
   if (secrecy === 'secret') return value.length >= 6 && !/\s/.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
-  const isSentence = /\s/.test(value) && /pass(?:word|phrase)|\bmust\b|\bblank\b|\binvalid\b/i.test(value);
+  const isSentence = /\S \S/.test(value) && /\bpass(?:word|phrase)s?\b|\bmust\b|\bblank\b|\binvalid\b/i.test(value);
   return value.length >= 3 && !isSentence;
 }
