@@ -21,6 +21,8 @@ export function homeAt(root: string) {
     store: join(root, 'data/store.db'),
     index: join(root, 'data/index.db'),
     queue: join(root, 'data/queue'),
+    journal: join(root, 'data/journal'),
+    damaged: join(root, 'data/damaged'),
     run: join(root, 'run'),
     socket: join(root, 'run/daemon.sock'),
     lock: join(root, 'run/daemon.lock'),
@@ -36,5 +38,5 @@ export const currentHome = (env: Environment = process.env): Home =>
   homeAt(resolve(env.HOOKLINE_HOME || join(userHome(env), '.hookline')));
 
 export function createHomeFolders(home: Home): void {
-  for (const folder of [home.run, home.queue]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const folder of [home.run, home.queue, home.journal]) mkdirSync(folder, { recursive: true, mode: 0o700 });
 }

@@ -139,7 +139,7 @@ export interface TotalFact {
 
 export type Fact = SessionFact | StateFact | AgentFact | RunFact | CallFact | MessageFact | ResponseFact | TotalFact;
 
-export const digestOf = (text: string): string => Bun.hash(text.trim()).toString(36);
+export const digestOf = (text: string): string => Bun.hash.xxHash64(text.trim()).toString(36);
 
 /** A run id for a client version that sends none. */
 export const madeUpRunId = (seed: string): string => `~${seed}`;

@@ -9,15 +9,12 @@ export interface HookEvent {
   client: SessionClient;
   origin: Origin;
   text: string;
-  /** The size in bytes before it was cut to the limit. */
-  cutFrom?: number;
 }
 
 export const HOOK_HEADERS = {
   id: 'x-hookline-event-id',
   time: 'x-hookline-time',
   origin: 'x-hookline-origin',
-  cutFrom: 'x-hookline-cut-from',
 } as const;
 
 export const preciseNow = (): number => {

@@ -19,6 +19,8 @@ export interface ItemMeta extends Origin {
   processStart?: string;
   /** The size in bytes before it was cut to the limit. */
   cutFrom?: number;
+  /** On a note that stands for a transcript entry whose content is not kept. */
+  fromEntry?: boolean;
 }
 
 /**
