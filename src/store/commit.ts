@@ -1,0 +1,121 @@
+/**
+ * The one way that records enter the store. In one transaction it refuses what is known or forgotten, numbers the rest,
+ * archives it, and derives its rows. Commits of one owner run one after another, also across daemons, so a session's
+ * seqs and Chat sequences are commit order and have no holes.
+ */
+import type { SessionClient } from '../model/client.ts';
+import type { SessionRecord } from '../model/item.ts';
+import { sealBlock } from './archive.ts';
+import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
+import type { Transaction } from './engine.ts';
+import { Batch, columnText, type OpenSession, type PlacedRecord } from './merge/batch.ts';
+import { mergeBatch } from './merge/merge-batch.ts';
+import { createSession } from './merge/sessions.ts';
+import type { Store } from './store.ts';
+import type { BlockRow, Tables } from './tables.ts';
+
+export const ANY_SESSION = '*';
+/** Below this, an imported block waits for repacking like a live one. */
+const MIN_PACKED_BYTES = 64 * 1024;
+
+/** Records of one session, which become one block. */
+export interface Parcel {
+  sessionId: string;
+  client: SessionClient;
+  records: SessionRecord[];
+  /** The records' items, packed by a Worker. Their bodies may then be left empty. */
+  packed?: Packed;
+  /** Runs in the same transaction, also when every record is refused. */
+  alongside?: (tx: Transaction) => Promise<void>;
+}
+
+/** Runs `work` as the only writer of this owner's sessions. */
+export function inBatch<Result>(store: Store, owner: number, work: (batch: Batch) => Promise<Result>): Promise<Result> {
+  return store.transact(async (tx) => {
+    const { revision } = await tx.db
+      .updateTable('users')
+      .set((user) => ({ revision: user('revision', '+', 1) }))
+      .where('id', '=', owner)
+      .returning('revision')
+      .executeTakeFirstOrThrow();
+    return work(new Batch(tx, store.sealer, owner, revision));
+  });
+}
+
+const identityOf = ({ sessionId, item }: SessionRecord) =>
+  item.kind === 'hook' ? item.name : `${item.kind} ${sessionId}\n${columnText(item.name)}`;
+
+/** Returns a test that passes each record once, unless it is stored already or forgotten. */
+async function admission({ tx, owner }: Batch, parcels: Parcel[], sessions: Map<string, OpenSession>) {
+  const records = parcels.flatMap((parcel) => parcel.records);
+  const ids = [...new Set([ANY_SESSION, ...parcels.map((parcel) => parcel.sessionId)])].map((id) => [owner, id]);
+  const tombstones = await tx.find('tombstones', ['owner', 'session_id'], ids);
+  const forgottenUntil = new Map(tombstones.map((row) => [row.session_id, row.until_at]));
+
+  const hookIds = records.filter(({ item }) => item.kind === 'hook').map(({ item }) => [owner, item.name]);
+  const seen = new Set((await tx.find('hooks', ['owner', 'id'], hookIds)).map((row) => row.id));
+  for (const record of records) {
+    const { kind, name } = record.item;
+    const sid = sessions.get(record.sessionId)?.row.sid;
+    if (kind === 'hook' || kind === 'entry' || sid === undefined) continue;
+    const known = await tx.find('named_items', ['session', 'kind', 'name'], [[sid, kind, columnText(name)]]);
+    if (known.length > 0) seen.add(identityOf(record));
+  }
+
+  return (record: SessionRecord): boolean => {
+    const until = Math.max(forgottenUntil.get(record.sessionId) ?? -1, forgottenUntil.get(ANY_SESSION) ?? -1);
+    if (Math.floor(record.item.at) <= until) return false;
+    return record.item.kind === 'entry' || seen.size < seen.add(identityOf(record)).size;
+  };
+}
+
+function withBodies({ records, packed }: Parcel): SessionRecord[] {
+  const items = packed ? unpackItems(packed.bytes) : [];
+  return records.map((record, index) => ({ ...record, item: copyOf(items[index] ?? record.item) }));
+}
+
+async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
+  const { tx, owner, sealer } = batch;
+  const ids = [...new Set(parcels.map((parcel) => parcel.sessionId))].map((id) => [owner, id]);
+  const sessions = new Map((await tx.find('sessions', ['owner', 'id'], ids)).map((row) => [row.id, batch.open(row)]));
+  const admits = await admission(batch, parcels, sessions);
+  const blocks: Omit<BlockRow, 'id'>[] = [];
+  const names: Tables['named_items'][] = [];
+
+  for (const parcel of parcels) {
+    const admitted = parcel.records.map(admits);
+    const isWhole = admitted.every(Boolean);
+    const records = isWhole ? parcel.records : withBodies(parcel).filter((_, index) => admitted[index]);
+    if (records.length === 0) continue;
+    const session = sessions.get(parcel.sessionId) ?? (await createSession(batch, parcel.sessionId, parcel.client));
+    sessions.set(parcel.sessionId, session);
+    const { row } = session;
+
+    const items = records.map((record) => {
+      const seq = row.next_seq++;
+      const { kind, name } = record.item;
+      if (kind === 'file' || kind === 'note')
+        names.push({ owner, session: row.sid, kind, name: columnText(name), seq });
+      batch.placed.push({ session, seq, record });
+      return { seq, item: record.item };
+    });
+    const packed = (isWhole && parcel.packed) || packItems(items.map(({ item }) => item));
+    // Hooks repeat the text of a transcript, so a session that has any gains by repacking the two together.
+    const isFinal =
+      packed === parcel.packed && row.hook_count === 0 && (packed.rawBytes >= MIN_PACKED_BYTES || !row.last_at);
+    if (!isFinal) row.loose_bytes += packed.rawBytes;
+    blocks.push(sealBlock(sealer, { owner, session: row.sid, loose: !isFinal }, items, packed));
+  }
+  await tx.put('blocks', blocks);
+  await tx.put('named_items', names);
+}
+
+/** Returns the records that were new. */
+export function commit(store: Store, owner: number, parcels: Parcel[]): Promise<PlacedRecord[]> {
+  return inBatch(store, owner, async (batch) => {
+    await archiveParcels(batch, parcels);
+    if (batch.placed.length > 0) await mergeBatch(batch);
+    for (const parcel of parcels) await parcel.alongside?.(batch.tx);
+    return batch.placed;
+  });
+}

@@ -1,0 +1,55 @@
+import type { Insertable, Kysely, Selectable } from 'kysely';
+import type { Tables } from './tables.ts';
+
+export type TableName = keyof Tables;
+export type Row<Table extends TableName> = Selectable<Tables[Table]>;
+export type Column<Table extends TableName> = keyof Tables[Table] & string;
+export type KeyValue = string | number;
+
+/**
+ * One transaction. Use `db` for anything; the three batch operations are the hot path, and each engine does them its
+ * own fastest way. All rows of a batch have the same fields in the same order, and no two share a key.
+ */
+export interface Transaction {
+  db: Kysely<Tables>;
+  /** The rows whose `columns` equal one of the tuples. */
+  find<Table extends TableName>(table: Table, columns: Column<Table>[], tuples: KeyValue[][]): Promise<Row<Table>[]>;
+  /** Inserts rows. Given `key`, a row replaces the one that has its key. */
+  put<Table extends TableName>(table: Table, rows: Insertable<Tables[Table]>[], key?: Column<Table>[]): Promise<void>;
+  /** Adds each row's other columns to the row that has its key. */
+  add<Table extends TableName>(table: Table, rows: Insertable<Tables[Table]>[], key: Column<Table>[]): Promise<void>;
+}
+
+/** The words that differ between engines in a `create table`. */
+export interface Dialect {
+  /** A primary key that is handed out in order and never again. */
+  serial: string;
+  /** Text that sorts by its bytes. */
+  text: string;
+  bytes: string;
+  /** Keeps rows in the order of their primary key, where the engine can. */
+  clustered: string;
+}
+
+export interface Engine {
+  dialect: Dialect;
+  /** Several daemons write to it, so none may keep acknowledged events on its own disk. */
+  shared: boolean;
+  /** For reading. Inside `transact` use the transaction's own, since this one waits for it. */
+  db: Kysely<Tables>;
+  /** Durable when it resolves. */
+  transact<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  /** Keeps other daemons from migrating until this transaction ends. */
+  lockSchema(tx: Transaction): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The end of an insert that `put` and `add` need. Both engines read it alike. */
+export function onConflict(table: string, columns: string[], key: string[], mode: 'put' | 'add'): string {
+  const changes = columns
+    .filter((column) => !key.includes(column))
+    .map((column) => `"${column}" = ${mode === 'add' ? `"${table}"."${column}" + ` : ''}excluded."${column}"`);
+  return `on conflict (${quoted(key)}) do ${changes.length > 0 ? `update set ${changes.join(', ')}` : 'nothing'}`;
+}
+
+export const quoted = (columns: string[]): string => columns.map((column) => `"${column}"`).join(', ');
