@@ -1,0 +1,105 @@
+/** Stops and pauses as plain data, and the one function that changes them. Nothing here is content. */
+import { isWithin } from '../home/project.ts';
+
+export const SCOPE_KINDS = ['session', 'agent', 'project', 'all'] as const;
+
+/** A subagent is named within its session. `project` is the session's, so that resuming a project reaches it. */
+export type Scope =
+  | { kind: 'session'; sessionId: string; project?: string }
+  | { kind: 'agent'; sessionId: string; agentId: string; project?: string }
+  | { kind: 'project'; project: string }
+  | { kind: 'all' };
+
+export const STOP_CAUSES = ['person', 'pause_expired', 'session_usd', 'daily_usd', 'repeated_call'] as const;
+export type StopCause = (typeof STOP_CAUSES)[number];
+
+export interface Control {
+  kind: 'stop' | 'pause';
+  scope: Scope;
+  cause: StopCause;
+  at: number;
+  /** A pause becomes a stop at this time; a stop ends. */
+  until?: number;
+  /** Parts of its scope that have been resumed since. */
+  except?: Scope[];
+}
+
+export interface GuardState {
+  controls: Control[];
+  /** What had been spent when a limit was last lifted, by session id and by `dayKey`. The limit counts from there. */
+  spentAtResume: Record<string, number>;
+}
+
+export type ControlChange =
+  { kind: 'restrain'; control: Control } | { kind: 'resume'; scope: Scope; spent?: Record<string, number> };
+
+/** Who is making a call. */
+export interface Caller {
+  sessionId?: string;
+  agentId?: string;
+  project?: string;
+}
+
+export const NO_RESTRAINTS: GuardState = { controls: [], spentAtResume: {} };
+
+export function covers(scope: Scope, caller: Caller): boolean {
+  if (scope.kind === 'all') return true;
+  if (scope.kind === 'project') return caller.project !== undefined && isWithin(caller.project, scope.project);
+  return scope.sessionId === caller.sessionId && (scope.kind === 'session' || scope.agentId === caller.agentId);
+}
+
+const contains = (outer: Scope, inner: Scope): boolean => covers(outer, inner.kind === 'all' ? {} : inner);
+const isSame = (one: Scope, other: Scope): boolean =>
+  one.kind === other.kind && contains(one, other) && contains(other, one);
+
+export const restrains = (control: Control, caller: Caller): boolean =>
+  covers(control.scope, caller) && !control.except?.some((scope) => covers(scope, caller));
+
+/** Time alone changes a control, so that no process has to be running when it does. */
+function asOf(control: Control, now: number): Control | undefined {
+  if (control.until === undefined || now < control.until) return control;
+  if (control.kind === 'stop') return undefined;
+  return { ...control, kind: 'stop', cause: 'pause_expired', at: control.until, until: undefined };
+}
+
+export const controlsInForce = (state: GuardState, now: number): Control[] =>
+  state.controls.flatMap((control) => asOf(control, now) ?? []);
+
+/** A stop goes before a pause, and of two pauses the one that ends first. */
+export function controlOver(state: GuardState, caller: Caller, now: number): Control | undefined {
+  let pause: Control | undefined;
+  for (const saved of state.controls) {
+    const control = restrains(saved, caller) ? asOf(saved, now) : undefined;
+    if (control?.kind === 'stop') return control;
+    if (control && (control.until ?? 0) < (pause?.until ?? Number.POSITIVE_INFINITY)) pause = control;
+  }
+  return pause;
+}
+
+function withControl(controls: Control[], added: Control): Control[] {
+  const isReplaced = ({ kind, cause, scope }: Control) =>
+    isSame(scope, added.scope) && (kind === 'pause' || (added.kind === 'stop' && cause === added.cause));
+  return [...controls.filter((control) => !isReplaced(control)), added];
+}
+
+/** Controls inside the scope are lifted. A wider one stays, for all but this scope. */
+function without(controls: Control[], resumed: Scope): Control[] {
+  return controls.flatMap((control) => {
+    if (contains(resumed, control.scope)) return [];
+    if (resumed.kind === 'all' || !restrains(control, resumed)) return [control];
+    return [{ ...control, except: [...(control.except ?? []), resumed] }];
+  });
+}
+
+export function changedBy(state: GuardState, change: ControlChange, now: number): GuardState {
+  const controls = controlsInForce(state, now);
+  if (change.kind === 'restrain') return { ...state, controls: withControl(controls, change.control) };
+  return { controls: without(controls, change.scope), spentAtResume: { ...state.spentAtResume, ...change.spent } };
+}
+
+/** The command that lifts a control. */
+export function resumeCommand({ scope }: Control): string {
+  if (scope.kind === 'all') return 'hookline resume --all';
+  if (scope.kind === 'project') return `hookline resume --project ${Bun.$.escape(scope.project)}`;
+  return `hookline resume ${scope.kind === 'agent' ? `--agent ${scope.agentId}` : scope.sessionId}`;
+}

@@ -1,0 +1,57 @@
+import { isWithin } from '../../home/project.ts';
+import { splitArguments } from '../shell/options.ts';
+import type { Invocation } from '../shell/read-shell.ts';
+
+const WILDCARD = /[*?[{]/;
+
+function withHome(pattern: string, userHome: string): string {
+  return pattern.replace(/^(~|\$HOME)(?=\/|$)/, () => userHome.replace(/[*?[\]{}!\\]/g, '\\$&'));
+}
+
+/** A pattern for a name or an argument, where `*` matches slashes too. */
+export function textPattern(pattern: string, userHome: string): (text: string) => boolean {
+  const flat = (text: string) => text.replace(/(?<=.)\/$/, '').replaceAll('/', '\u001f');
+  const glob = new Bun.Glob(flat(withHome(pattern, userHome)).replace(/^!/, '\\!'));
+  return (text) => glob.match(flat(text));
+}
+
+/**
+ * A pattern for an absolute path. One that starts with `./` is anchored at the project, and any other relative one
+ * matches at any depth inside it. One that names a folder covers the folder and all in it.
+ */
+export function pathPattern(pattern: string, userHome: string): (path: string, project: string | undefined) => boolean {
+  const whole = withHome(pattern, userHome);
+  const base = whole.replace(/\/(\*\*)?$/, '');
+  const isFolder = base !== whole || !WILDCARD.test(base.slice(base.lastIndexOf('/') + 1));
+  const isAbsolute = /^(\/|\*\*)/.test(whole);
+  const isAnchored = whole.startsWith('./');
+  const placed = isAbsolute ? base : isAnchored ? base.slice(1) : `**/${base}`;
+  const globs = (isFolder ? [placed, `${placed}/**`] : [placed]).map((glob) => new Bun.Glob(glob));
+  return (path, project) => {
+    const inside = !isAbsolute && project !== undefined && isWithin(path, project);
+    if (isAnchored && !inside) return false;
+    const seen = inside ? path.slice(project.length) : path;
+    return globs.some((glob) => glob.match(seen));
+  };
+}
+
+/** A pattern such as `git push` or `rm -rf`: the program, its subcommands in order, and every option that it has. */
+export function commandPattern(pattern: string): (invocation: Invocation) => boolean {
+  const [name = '', ...words] = pattern.split(/\s+/);
+  const program = name.slice(name.lastIndexOf('/') + 1);
+  const glob = WILDCARD.test(program) ? new Bun.Glob(program) : undefined;
+  const subcommands = words.filter((word) => !word.startsWith('-'));
+  const written = [...splitArguments(program, words).flags];
+  // `-rf` asks for `-r` and `-f`, joined or not.
+  const flags = written.filter((flag) => flag.length === 2 || !written.includes(flag.slice(0, 2)));
+
+  return (invocation) => {
+    if (!(glob ? glob.match(invocation.program) : invocation.program === program)) return false;
+    let found = 0;
+    for (const [index, operand] of invocation.operands.entries()) {
+      if (operand === subcommands[found]) found++;
+      else if (found === subcommands.length || !invocation.doubtful.has(index)) break;
+    }
+    return found === subcommands.length && flags.every((flag) => invocation.flags.has(flag));
+  };
+}
