@@ -1,5 +1,5 @@
 // What both clients' transcript readers share.
-import { digestOf, type MessageFact, type SessionFact } from '../model/fact.ts';
+import { digestOf, type Fact, type MessageFact, type RunFact, type SessionFact } from '../model/fact.ts';
 import { asNumber, asText, type Json } from '../model/json.ts';
 import { MAX_ID_CHARACTERS } from '../model/limits.ts';
 
@@ -27,6 +27,9 @@ type Description = Omit<SessionFact, 'kind' | 'backgroundTasks'>;
 
 export interface SharedState {
   described?: Description;
+  runId?: string;
+  /** How the open run has ended, if it has. */
+  outcome?: RunFact['outcome'];
   /** The messages of the open run, as role with digest, and the id of their line. */
   said?: [string, string | null][];
 }
@@ -57,4 +60,19 @@ export function messageFact(
   const position = earlier.findIndex(([, id]) => id === lineId);
   if (position < 0) state.said = remember(state.said, [key, lineId ?? null]);
   return { kind: 'message', ...message, digest, repeat: position < 0 ? earlier.length : position };
+}
+
+export function enterRun(state: SharedState, runId: string): void {
+  if (state.runId !== runId) Object.assign(state, { runId, said: [], outcome: undefined });
+}
+
+const REASONS = { completed: 'finished', failed: 'api_error', interrupted: 'interrupted' };
+
+export function turnEnded(state: SharedState, outcome: keyof typeof REASONS, agentId: string | undefined): Fact[] {
+  if (agentId) return [{ kind: 'state', agentId, state: 'ended', reason: REASONS[outcome] }];
+  // The line that closes a turn follows an error or an interrupt too, and does not undo it.
+  if (outcome === 'completed' && state.outcome && state.outcome !== outcome) return [];
+  state.outcome = outcome;
+  const idle: Fact = { kind: 'state', state: 'idle', reason: REASONS[outcome] };
+  return state.runId ? [{ kind: 'run', runId: state.runId, outcome }, idle] : [idle];
 }

@@ -1,11 +1,26 @@
 import type { ClientName } from '../model/client.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Part } from '../model/part.ts';
-import type { TranscriptMessage } from '../model/transcript.ts';
-import * as claudeCode from './claude-code/transcript-content.ts';
-import * as codex from './codex/transcript-content.ts';
+import type { ReaderState, Reading, Stream, TranscriptMessage } from '../model/transcript.ts';
+import * as claudeCodeContent from './claude-code/transcript-content.ts';
+import { claudeCodeFiles } from './claude-code/transcript-files.ts';
+import { read as readClaudeCode } from './claude-code/transcript-reader.ts';
+import * as codexContent from './codex/transcript-content.ts';
+import { codexFiles } from './codex/transcript-files.ts';
+import { read as readCodex } from './codex/transcript-reader.ts';
 
-const contents = { 'claude-code': claudeCode, codex };
+const contents = { 'claude-code': claudeCodeContent, codex: codexContent };
+const readers = { 'claude-code': readClaudeCode, codex: readCodex };
+export const transcriptFiles = { 'claude-code': claudeCodeFiles, codex: codexFiles };
+
+/** What the next line of a stream says. It changes `state`, and uses nothing else, so the archive can be read again. */
+export const readEntry = (
+  client: ClientName,
+  stream: Stream,
+  state: ReaderState,
+  entry: JsonObject,
+  at: number,
+): Reading => readers[client](stream, state, entry, at);
 
 export const partsOfEntry = (client: ClientName, entry: JsonObject): Part[] => contents[client].partsOf(entry);
 

@@ -1,3 +1,4 @@
+import type { Fact } from './fact.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Tokens } from './tokens.ts';
 
@@ -20,6 +21,15 @@ export interface Stream {
 export const MAIN_STREAM = 'main';
 export const agentStream = (agentId: string): string => `agent:${agentId}`;
 export const agentOfStream = (name: string): string | undefined => /^(?:agent|about):(.+)$/s.exec(name)?.[1];
+
+/** What a reader has learnt from a stream's lines so far. It starts empty, and survives a trip through JSON. */
+export type ReaderState = object;
+
+export interface Reading {
+  facts: Fact[];
+  /** The subagent that the line is about. Older clients wrote those into the main stream. */
+  agentId?: string;
+}
 
 export type ContentBlock =
   | { type: 'text'; text: string }

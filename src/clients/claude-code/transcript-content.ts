@@ -6,9 +6,11 @@ import type { ContentBlock, TranscriptMessage } from '../../model/transcript.ts'
 import { asCount, asId } from '../transcript-reading.ts';
 
 export const INTERRUPTION = '[Request interrupted';
+export const NOTIFICATION = '<task-notification>';
 
 /** Text that the client writes in the user's name. A command that the client runs itself leads with its name. */
-const NOT_A_PROMPT = /^(\[Request interrupted|<(command-name|local-command-|bash-(input|stdout|stderr)))/;
+const NOT_A_PROMPT =
+  /^(\[Request interrupted|<(task-notification|command-name|local-command-|bash-(input|stdout|stderr)))/;
 
 /** Older clients report a subagent's lines inside `progress` lines of its parent. */
 export function unwrapped(entry: JsonObject): JsonObject {
