@@ -19,15 +19,15 @@ function processesWithHome(home) {
 /** A user's machine in small: a throwaway home, a git project in it, and an environment that inherits nothing. */
 export function openDesk({ programs = {}, env: extraEnv = {}, homeName = 'home' } = {}) {
   const root = scratchFolder();
-  const [home, bin] = [join(root, homeName), join(root, 'bin')];
+  const [home, bin, temporary] = [homeName, 'bin', 'tmp'].map((name) => join(root, name));
   const project = join(home, 'shop');
-  for (const folder of [project, bin]) mkdirSync(folder, { recursive: true });
+  for (const folder of [project, bin, temporary]) mkdirSync(folder, { recursive: true });
   for (const [name, path] of Object.entries({ node: Bun.which('node'), hookline: LAUNCHER, ...programs })) {
     if (path) symlinkSync(path, join(bin, name));
   }
   const env = {
     PATH: `${bin}:/usr/bin:/bin`,
-    TMPDIR: root,
+    TMPDIR: temporary,
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
     TERM: 'xterm-256color',
