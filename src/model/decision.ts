@@ -34,5 +34,5 @@ export interface Question {
 export type Answer =
   | { kind: 'deny'; reason: string; endsTurn?: boolean }
   | { kind: 'ask'; reason: string }
-  | { kind: 'allow'; words?: string }
+  | { kind: 'allow' }
   | { kind: 'tell'; words: string };

@@ -10,12 +10,12 @@ import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } 
 import type { FileUse } from '../../model/fact.ts';
 import { operandFiles } from './operand-files.ts';
 import { type Arguments, splitArguments } from './options.ts';
-import { argumentsOf, MAX_VALUE_CHARACTERS, type Variables, valuesOf } from './words.ts';
+import { argumentsOf, MAX_SHELL_CHARACTERS, MAX_VALUE_CHARACTERS, type Variables, valuesOf } from './words.ts';
 import { wrappedBy } from './wrappers.ts';
 
-export const MAX_SHELL_CHARACTERS = 1024 * 1024;
 /** All that is read for one command: its text, the scripts inside it, and its words once expanded. */
 const MAX_WORK_CHARACTERS = 8 * MAX_SHELL_CHARACTERS;
+const WORK_PER_INVOCATION = 100;
 const MAX_WRAPPER_DEPTH = 16;
 
 export interface Invocation extends Arguments {
@@ -33,8 +33,6 @@ export interface ShellReading {
   isWhole: boolean;
 }
 
-class TooMuch extends Error {}
-
 class ShellReader {
   readonly invocations: Invocation[] = [];
   readonly looseFiles: FileUse[] = [];
@@ -50,19 +48,23 @@ class ShellReader {
     this.spend(text.length);
     const script = parse(text);
     this.visit(script);
-    if (script.errors?.some((error) => /nesting|depth/i.test(error.message))) throw new TooMuch();
+    if (script.errors?.some((error) => /nesting|depth/i.test(error.message)))
+      throw new RangeError('The command is past a limit.');
     // Another shell may run what Bash cannot parse, and the partial tree may lack it.
     if (script.errors?.length && canRetry) for (const piece of text.split(/[\n;]|&&|\|\|/)) this.script(piece, false);
   }
 
   private spend(characters: number): void {
     this.work += characters + 1;
-    if (this.work > MAX_WORK_CHARACTERS || this.depth > MAX_WRAPPER_DEPTH) throw new TooMuch();
+    if (this.work > MAX_WORK_CHARACTERS || this.depth > MAX_WRAPPER_DEPTH)
+      throw new RangeError('The command is past a limit.');
   }
 
   /** Returns the text that the node prints, where it spells that out. */
   private visit(node: SyntaxNode, input?: string): string | undefined {
     const { cwd } = this;
+    // The parser reads an expansion again for each one around it.
+    if (node.type.endsWith('Expansion')) this.spend(node.end - node.pos);
     if (node.type === 'Pipeline') return node.commands.reduce((piped, command) => this.visit(command, piped), input);
     if (node.type === 'For')
       this.assign(node.name.value, node.wordlist?.flatMap((word) => this.expand(word, argumentsOf)) ?? []);
@@ -120,7 +122,7 @@ class ShellReader {
   }
 
   private run([name = '', ...words]: string[], input: string | undefined, redirected: FileUse[]): void {
-    this.spend(words.length + redirected.length + (input?.length ?? 0));
+    this.spend(WORK_PER_INVOCATION + words.length + redirected.length + (input?.length ?? 0));
     const program = name.slice(name.lastIndexOf('/') + 1);
     const args = splitArguments(program, words);
     const wrapped = wrappedBy(program, words, input);
@@ -148,7 +150,7 @@ export function readShell(text: string, cwd: string, environment: Record<string,
   try {
     if (isWhole) reader.script(text);
   } catch (error) {
-    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    if (!(error instanceof RangeError)) throw error;
     isWhole = false;
   }
   const { invocations, looseFiles } = reader;

@@ -3,6 +3,7 @@ import type { Word, WordPart } from 'unbash';
 /** The values that a variable may have: a `for` loop gives it several. */
 export type Variables = Map<string, string[]>;
 
+export const MAX_SHELL_CHARACTERS = 256 * 1024;
 const MAX_ALTERNATIVES = 64;
 /** A longer value is no path or option, and keeping it would let `a=$a$a` double without end. */
 export const MAX_VALUE_CHARACTERS = 4096;
@@ -30,7 +31,9 @@ function joined(parts: readonly WordPart[], variables: Variables): string[] {
   for (const part of parts) {
     const endings = valuesOfPart(part, variables).slice(0, MAX_ALTERNATIVES);
     values = values.flatMap((start) => endings.map((ending) => start + ending)).slice(0, MAX_ALTERNATIVES);
-    if (values.length > 1 && (values[0]?.length ?? 0) > MAX_VALUE_CHARACTERS) values.length = 1;
+    const { length } = values[0] ?? '';
+    if (length > MAX_VALUE_CHARACTERS) values.length = 1;
+    if (length > MAX_SHELL_CHARACTERS) throw new RangeError('The word expands past the limit.');
   }
   return values;
 }

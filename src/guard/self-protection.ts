@@ -1,0 +1,84 @@
+/** The one built-in rule: what would lift an agent's restraints goes to a person. It catches attempts, not disguises. */
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { decisionFormats } from '../clients/decisions.ts';
+import { clientFolders } from '../clients/folders.ts';
+import type { Config } from '../home/config.ts';
+import type { Environment, Home } from '../home/home.ts';
+import { isWithin } from '../home/project.ts';
+import { CLIENT_NAMES } from '../model/client.ts';
+import type { FileUse } from '../model/fact.ts';
+import type { Json } from '../model/json.ts';
+import type { CallReading } from './rules/compile-rule.ts';
+import { wordSet } from './shell/options.ts';
+import type { Invocation } from './shell/read-shell.ts';
+
+export const SELF_PROTECTION = 'self-protection';
+
+/** `up`, `serve` and `open` are here because they print a link that signs in as the owner. */
+const OWNER_COMMANDS = wordSet(`resume approve access forget connect disconnect uninstall down token key user restore
+  up serve open`);
+const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
+const REMOVALS = wordSet('uninstall remove rm un');
+const HOOKLINE = /^hookline(\.js|@.*)?$/;
+
+function hooklineArguments({ program, operands }: Invocation): string[] | undefined {
+  if (HOOKLINE.test(program)) return operands;
+  const isLaunched =
+    (program === 'node' || PACKAGE_MANAGERS.has(program)) && HOOKLINE.test(basename(operands[0] ?? ''));
+  return isLaunched ? operands.slice(1) : undefined;
+}
+
+function liftsRestraints(invocation: Invocation, input: () => string): boolean {
+  const { program, operands, flags } = invocation;
+  if (/^(p?kill|killall)$/.test(program)) return operands.some((word) => /hookline/i.test(word));
+  if (PACKAGE_MANAGERS.has(program) && REMOVALS.has(operands[0] ?? ''))
+    return operands.some((word) => HOOKLINE.test(word));
+  const [command = '', second] = hooklineArguments(invocation) ?? [];
+  if (flags.has('--help') || flags.has('-h')) return false;
+  if (command === 'query') return !/^\s*(\{|query\b)/.test(second ?? '') || /\bmutation\b/.test(input());
+  return OWNER_COMMANDS.has(command) || (command === 'rules' && second === 'init');
+}
+
+const withTargets = (paths: string[]): string[] => [
+  ...new Set(paths.flatMap((path) => (existsSync(path) ? [path, realpathSync(path)] : [path]))),
+];
+
+export function selfProtection(home: Home, config: Config, env: Environment) {
+  const roots = withTargets([home.root]);
+  const readable = new Set(roots.flatMap((root) => [home.rules, home.log].map((file) => join(root, basename(file)))));
+  const folders = CLIENT_NAMES.flatMap((client) =>
+    clientFolders(client, config, env).map((folder) => ({ client, folder })),
+  );
+  const hookFiles = folders.flatMap(({ client, folder }) =>
+    decisionFormats[client].hookFiles.map((file) => join(folder, file)),
+  );
+  const guardedFiles = new Set(withTargets([...hookFiles, home.rules, home.config]));
+
+  function isGuarded({ path, access }: FileUse, input: () => string): boolean {
+    if (roots.some((root) => isWithin(path, root))) return access === 'write' || !readable.has(path);
+    if (access === 'read') return false;
+    if (guardedFiles.has(path) || /\/\.hookline(\/(rules\.toml|\*))?$/.test(path)) return true;
+    return CLIENT_NAMES.some((client) => {
+      const { file, text } = decisionFormats[client].offSwitch;
+      return file.test(path) && text.test(input());
+    });
+  }
+
+  const removesClientFolder = ({ program, files }: Invocation) =>
+    (program === 'rm' || program === 'mv') &&
+    files.some(
+      ({ path, access }) =>
+        (program === 'rm' || access === 'read') &&
+        folders.some(({ folder }) => path === folder || path === `${folder}/*`),
+    );
+
+  return (call: CallReading, input: Json | undefined): boolean => {
+    const text = () => JSON.stringify(input ?? '');
+    return (
+      call.invocations.some((invocation) => liftsRestraints(invocation, text) || removesClientFolder(invocation)) ||
+      call.files.some((file) => isGuarded(file, text)) ||
+      (!call.isWhole && /hookline/i.test(text()))
+    );
+  };
+}
