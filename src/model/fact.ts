@@ -56,6 +56,7 @@ export interface RunFact {
   kind: 'run';
   runId?: string;
   outcome?: Exclude<RunOutcome, 'running'>;
+  endedAt?: number;
 }
 
 /**

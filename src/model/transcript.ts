@@ -11,7 +11,6 @@ import type { Tokens } from './tokens.ts';
  * | `agent:<id>`  | one subagent                                  |
  * | `about:<id>`  | each version of a subagent's description file |
  * | `model-calls` | requests made beside the conversation         |
- * | `file:<name>` | none: a large tool output, archived whole     |
  */
 export interface Stream {
   sessionId: string;
@@ -20,6 +19,7 @@ export interface Stream {
 
 export const MAIN_STREAM = 'main';
 export const agentStream = (agentId: string): string => `agent:${agentId}`;
+export const aboutStream = (agentId: string): string => `about:${agentId}`;
 export const agentOfStream = (name: string): string | undefined => /^(?:agent|about):(.+)$/s.exec(name)?.[1];
 
 /** What a reader has learnt from a stream's lines so far. It starts empty, and survives a trip through JSON. */

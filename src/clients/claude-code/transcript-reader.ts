@@ -1,7 +1,7 @@
 // Turns the lines of one Claude Code stream into facts.
 import { type Fact, madeUpRunId, type RunFact } from '../../model/fact.ts';
 import { asObject, asText, type JsonObject } from '../../model/json.ts';
-import { agentOfStream, MAIN_STREAM, type Reading, type Stream } from '../../model/transcript.ts';
+import { aboutStream, agentOfStream, MAIN_STREAM, type Reading, type Stream } from '../../model/transcript.ts';
 import {
   asId,
   changesTo,
@@ -27,8 +27,12 @@ interface State extends SharedState, UsageState {
   promptId?: string;
   /** The lines are a fork's copy of its parent's history. */
   isCopying?: boolean;
+  /** Where the latest copied line came from. Once the copy is over, that is the parent and no earlier ancestor. */
+  originId?: string;
   hasOwnPrompt?: boolean;
   hasOwnTitle?: boolean;
+  /** Older clients wrote no stop reason, so a reply is known to be a turn's last only when the next prompt comes. */
+  repliedAt?: number;
   agents?: string[];
   /** Version 1 wrote subagents into the main file, with no id. Each is a chain: its first and its latest line. */
   chains?: [string, string][];
@@ -47,31 +51,35 @@ function chainOf(state: State, line: JsonObject): string {
   return chain[0];
 }
 
-/** A fork rewrites `sessionId` and `promptId` on the lines that it copies; older clients left the parent's id on them. */
-function lineage(state: State, sessionId: string, line: JsonObject): Fact[] {
-  const origin = asId(line.requestSessionId) ?? asId(asObject(line.forkedFrom)?.sessionId) ?? asId(line.sessionId);
-  if (origin && origin !== sessionId) {
-    state.isCopying = true;
-    return changesTo(state, { parentId: origin });
-  }
-  if (line.type === 'assistant') state.isCopying = false;
-  return [];
+/** Older clients left the parent's id on the lines that a resumed session copied. */
+function originOf(state: State, sessionId: string, line: JsonObject): string | undefined {
+  const marked = asId(line.requestSessionId) ?? asId(asObject(line.forkedFrom)?.sessionId);
+  const origin = marked ?? (state.hasOwnPrompt ? undefined : asId(line.sessionId));
+  return origin === sessionId ? undefined : origin;
+}
+
+function followLineage(state: State, sessionId: string, line: JsonObject): void {
+  const origin = originOf(state, sessionId, line);
+  state.originId = origin ?? state.originId;
+  if (origin || line.type === 'assistant') state.isCopying = Boolean(origin);
 }
 
 function startRun(state: State, runId: string): Fact[] {
+  const { runId: lastRunId, repliedAt: endedAt, outcome } = state;
+  const ended: Fact[] =
+    lastRunId && endedAt && !outcome ? [{ kind: 'run', runId: lastRunId, outcome: 'completed', endedAt }] : [];
+  state.repliedAt = undefined;
   enterRun(state, runId);
-  if (state.isCopying) return [];
+  if (state.isCopying) return ended;
   state.hasOwnPrompt = true;
-  return [
-    { kind: 'run', runId },
-    { kind: 'state', state: 'working' },
-  ];
+  return [...ended, { kind: 'run', runId }, { kind: 'state', state: 'working' }];
 }
 
 function prompted(state: State, sessionId: string, line: JsonObject, at: number): Fact[] {
   const [promptId, turnId] = [asId(line.promptId), asId(line.turnPromptId)];
+  // A fork gives the prompts that it copies its own `promptId`.
   const isRenamed = !state.hasOwnPrompt && Boolean(promptId && turnId) && promptId !== turnId;
-  state.isCopying = isRenamed || Boolean(line.forkedFrom) || (asId(line.sessionId) ?? sessionId) !== sessionId;
+  state.isCopying = isRenamed || Boolean(originOf(state, sessionId, line));
   state.promptId = undefined;
   return startRun(state, (isRenamed ? turnId : promptId) ?? madeUpRunId(asId(line.uuid) ?? String(at)));
 }
@@ -104,6 +112,7 @@ function conversation(state: State, sessionId: string, line: JsonObject, at: num
       facts.push(...startRun(state, state.promptId));
     if (!state.isCopying) facts.push(...(state.chains ?? []).map(([first]) => agentEnded(first)));
     state.chains = undefined;
+    state.repliedAt = text && !state.isCopying ? at : undefined;
   }
 
   const place = { agentId, runId: state.runId, copied: state.isCopying || undefined };
@@ -144,7 +153,7 @@ function description(agentId: string, about: JsonObject): Fact {
 
 export function read(stream: Stream, state: State, entry: JsonObject, at: number): Reading {
   const streamAgent = agentOfStream(stream.name);
-  if (streamAgent && stream.name.startsWith('about:')) return { facts: [description(streamAgent, entry)] };
+  if (streamAgent && stream.name === aboutStream(streamAgent)) return { facts: [description(streamAgent, entry)] };
   const facts: Fact[] = state.described?.cwd ? [] : changesTo(state, { cwd: asText(entry.cwd) });
   if (!streamAgent && stream.name !== MAIN_STREAM) return { facts: [...facts, ...sideResponse(state, entry)] };
 
@@ -158,10 +167,11 @@ export function read(stream: Stream, state: State, entry: JsonObject, at: number
   if (!agentId) {
     const [gitBranch, version] = [asText(line.gitBranch), asId(line.version)];
     const model = line.type === 'assistant' ? modelOf(line) : undefined;
-    facts.push(...lineage(state, stream.sessionId, line));
+    followLineage(state, stream.sessionId, line);
     facts.push(...changesTo(state, { gitBranch, version, model, title: titleOf(state, line) }));
     if (line.type === 'cost-state') facts.push(runningTotal(line));
   }
   facts.push(...conversation(state, stream.sessionId, line, at, agentId));
+  if (!state.isCopying || line.type === 'cost-state') facts.push(...changesTo(state, { parentId: state.originId }));
   return { facts, agentId };
 }

@@ -1,5 +1,5 @@
 // Turns the lines of one Codex rollout into facts.
-import { type CallFact, type Fact, isMadeUpRunId, madeUpRunId, type RunFact } from '../../model/fact.ts';
+import { type CallFact, digestOf, type Fact, isMadeUpRunId, madeUpRunId, type RunFact } from '../../model/fact.ts';
 import { asNumber, asObject, asText, type JsonObject } from '../../model/json.ts';
 import { agentOfStream, type Reading, type Stream } from '../../model/transcript.ts';
 import {
@@ -24,6 +24,8 @@ interface State extends SharedState, UsageState {
   /** The lines are a copy of another thread's history. */
   isCopying?: boolean;
   mayCopy?: boolean;
+  /** Nothing has been said or done in this turn yet. One that only compacts the history is no run. */
+  isTurnEmpty?: boolean;
   /** Finished calls get items of their own, also long after the model had its reply. */
   hasItems?: boolean;
   openCalls?: string[];
@@ -46,7 +48,7 @@ function opened(stream: Stream, state: State, header: JsonObject, agentId: strin
   return [...changesTo(state, { cwd: state.cwd }), { kind: 'agent', agentId, type, description, parentAgentId }];
 }
 
-function turnStarted(state: State, turnId: string, agentId: string | undefined, rootTurnId?: string): Fact[] {
+function turnStarted(state: State, turnId: string, agentId: string | undefined, rootTurnId?: string): void {
   const { threadId } = state;
   state.turnId = turnId;
   // A copy has new timestamps, but its turns keep their ids, which are older than the thread.
@@ -54,9 +56,17 @@ function turnStarted(state: State, turnId: string, agentId: string | undefined, 
   state.isCopying = state.mayCopy && isOlder;
   const runId = agentId ? rootTurnId : turnId;
   if (runId) enterRun(state, runId);
-  if (state.isCopying) return [];
+  state.isTurnEmpty = true;
+}
+
+/** Leads with the run's start, if these are the first facts of its turn. */
+function inTurn(state: State, facts: Fact[], agentId: string | undefined): Fact[] {
+  // What a subagent inherits is in its session already, as its parent's.
+  if (state.isCopying) return agentId ? [] : facts;
+  if (facts.length === 0 || !state.isTurnEmpty) return facts;
+  state.isTurnEmpty = false;
   const working: Fact = { kind: 'state', agentId, state: 'working' };
-  return agentId ? [working] : [{ kind: 'run', runId }, working];
+  return agentId ? [working, ...facts] : [{ kind: 'run', runId: state.runId }, working, ...facts];
 }
 
 function callFacts(state: State, entry: JsonObject, subject: JsonObject, at: number, agentId?: string): Fact[] {
@@ -92,10 +102,8 @@ function speechFacts(state: State, entry: JsonObject, subject: JsonObject, at: n
   if (!speech) return [];
   const { text, ...message } = speech;
   const isUnnamedTurn = message.role === 'user' && (!state.turnId || isMadeUpRunId(state.turnId));
-  const start = isUnnamedTurn
-    ? turnStarted(state, madeUpRunId(Bun.hash(`${state.turnId}${at}${text}`).toString(36)), agentId)
-    : [];
-  return [...start, messageFact(state, { ...message, agentId, runId: state.runId }, text, asId(subject.id))];
+  if (isUnnamedTurn) turnStarted(state, madeUpRunId(digestOf(`${state.turnId} ${at} ${text}`)), agentId);
+  return [messageFact(state, { ...message, agentId, runId: state.runId }, text, asId(subject.id))];
 }
 
 function endingOf(subject: JsonObject): RunFact['outcome'] {
@@ -105,11 +113,12 @@ function endingOf(subject: JsonObject): RunFact['outcome'] {
 
 function eventFacts(state: State, entry: JsonObject, subject: JsonObject, at: number, agentId?: string): Fact[] {
   const ending = endingOf(subject);
-  if (ending) return state.isCopying ? [] : turnEnded(state, ending, agentId);
+  if (ending) return state.isCopying || state.isTurnEmpty ? [] : turnEnded(state, ending, agentId);
   switch (subject.type ?? entry.type) {
     case 'task_started': {
       const turnId = asId(subject.turn_id);
-      return turnId ? turnStarted(state, turnId, agentId, asId(subject.root_turn_id)) : [];
+      if (turnId) turnStarted(state, turnId, agentId, asId(subject.root_turn_id));
+      return [];
     }
     case 'turn_context':
       state.model = asId(subject.model) ?? state.model;
@@ -124,10 +133,13 @@ function eventFacts(state: State, entry: JsonObject, subject: JsonObject, at: nu
     case 'token_usage_record':
     case 'token_count': {
       const response = subject.type ? countedResponse(state, subject) : recordedResponse(state, subject);
-      return response ? [{ ...response, agentId, runId: state.runId, copied: state.isCopying || undefined }] : [];
+      const copy = { runId: state.turnId, copied: true };
+      return response ? [{ ...response, ...(state.isCopying ? copy : { agentId, runId: state.runId }) }] : [];
     }
-    default:
-      return [...speechFacts(state, entry, subject, at, agentId), ...callFacts(state, entry, subject, at, agentId)];
+    default: {
+      const said = speechFacts(state, entry, subject, at, agentId);
+      return inTurn(state, said.length > 0 ? said : callFacts(state, entry, subject, at, agentId), agentId);
+    }
   }
 }
 

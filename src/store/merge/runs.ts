@@ -8,11 +8,11 @@ export async function mergeRuns(batch: Batch, twins: Keyed<number, true>): Promi
   const stated = batch
     .stated('run')
     .sort((a, b) => a.item.at - b.item.at)
-    .flatMap(({ session: { row, details }, item: { at }, fact: { runId, outcome } }) => {
+    .flatMap(({ session: { row, details }, item: { at }, fact: { runId, outcome, endedAt } }) => {
       if (runId && twins.get(row.sid, batch.keyOf(runId))) return [];
       if (runId && !outcome) details.openRun = latest(details.openRun, at, runId);
       const id = runId ?? details.openRun?.[1];
-      return id ? [{ session: row.sid, key: batch.keyOf(id), id, at: Math.floor(at), outcome }] : [];
+      return id ? [{ session: row.sid, key: batch.keyOf(id), id, at: Math.floor(endedAt ?? at), outcome }] : [];
     });
   const runs = new Keyed<number, RunRow>();
   const keys = distinct(stated.map(({ session, key }) => [session, key]));

@@ -1,0 +1,111 @@
+/**
+ * Commits what the reading Worker delivers, in order, a few milliseconds at a time. A piece's records, cursor and
+ * damage go in one transaction. When a piece fails, the rest of its file is dropped and other files go on.
+ */
+import { messageOf } from '../../model/problem.ts';
+import type { Parcel } from '../../store/commit.ts';
+import type { Transaction } from '../../store/engine.ts';
+import { type DamagedLine, markRead, saveCursor, saveDamage } from '../../store/sources.ts';
+import type { Store } from '../../store/store.ts';
+import { list, type Progress } from './progress.ts';
+import type { Delivery } from './protocol.ts';
+
+/** Small pieces share a commit up to this many records. */
+const RECORDS_PER_COMMIT = 300;
+
+export interface Destination {
+  store: Store;
+  owner: number;
+  /** Stores the parcels in one transaction, behind live events. */
+  commit(parcels: Parcel[]): Promise<unknown>;
+  warn(message: string): void;
+}
+
+interface Waiting {
+  delivery: Delivery;
+  progress: Progress;
+  done: PromiseWithResolvers<boolean>;
+  freshDamage?: DamagedLine[];
+}
+
+export function createCommitter({ store, owner, commit, warn }: Destination) {
+  const queue: Waiting[] = [];
+  const failedFiles = new Map<string, string>();
+  let draining: Promise<void> | undefined;
+
+  function parcelOf(waiting: Waiting): Parcel {
+    const { path, parcel, source, end } = waiting.delivery;
+    async function alongside(tx: Transaction): Promise<void> {
+      if (source) await saveCursor(store, tx, owner, source.stream, source.cursor);
+      if (source) waiting.freshDamage = await saveDamage(store, tx, owner, source.stream, source.damage);
+      if (end?.kind === 'read') await markRead(store, tx, owner, path, end.version);
+    }
+    return { sessionId: '', client: 'bridge', records: [], ...parcel, alongside };
+  }
+
+  async function commitAll(group: Waiting[]): Promise<void> {
+    const wanted = group.filter(
+      ({ delivery: { path, parcel, end } }) => !failedFiles.has(path) && (parcel || end?.kind === 'read'),
+    );
+    try {
+      if (wanted.length > 0) await commit(wanted.map(parcelOf));
+    } catch (error) {
+      if (group.length > 1) {
+        for (const waiting of group) await commitAll([waiting]);
+        return;
+      }
+      for (const { delivery } of wanted) failedFiles.set(delivery.path, messageOf(error));
+    }
+    for (const waiting of group) report(waiting);
+  }
+
+  function report({ delivery: { path, bytes, parcel, source, end }, progress, done, freshDamage }: Waiting): void {
+    const failure = failedFiles.get(path);
+    progress.bytesRead += bytes;
+    if (!failure) {
+      progress.entries += parcel?.records.length ?? 0;
+      progress.damagedLines += source?.newlyDamaged ?? 0;
+      for (const { file, line, reason } of freshDamage ?? []) {
+        warn(`Skipped a damaged line: ${file}:${line} is ${reason}.`);
+        list(progress.damage, { file, line, reason });
+      }
+    }
+    if (end) {
+      progress.filesRead++;
+      failedFiles.delete(path);
+      const reason = failure ?? (end.kind === 'failed' ? end.reason : undefined);
+      if (reason) list(progress.failures, { file: path, reason });
+      else if (end.kind === 'unrecognised') list(progress.unrecognised, path);
+    }
+    done.resolve(!failure);
+  }
+
+  async function drain(): Promise<void> {
+    while (queue.length > 0) {
+      // Lets requests in, and further pieces arrive.
+      await new Promise(setImmediate);
+      let records = 0;
+      const size = queue.findIndex(({ delivery }, index) => {
+        records += delivery.parcel?.records.length ?? 0;
+        return index > 0 && records > RECORDS_PER_COMMIT;
+      });
+      const group = queue.slice(0, size < 0 ? undefined : size);
+      await commitAll(group);
+      queue.splice(0, group.length);
+    }
+    draining = undefined;
+  }
+
+  return {
+    deliver(progress: Progress, delivery: Delivery): Promise<boolean> {
+      const done = Promise.withResolvers<boolean>();
+      queue.push({ delivery, progress, done });
+      draining ??= drain();
+      return done.promise;
+    },
+    /** Resolves when nothing of this session that has been delivered is still waiting. */
+    settled: (sessionId: string) =>
+      queue.findLast(({ delivery }) => delivery.parcel?.sessionId === sessionId)?.done.promise,
+    drained: () => draining,
+  };
+}

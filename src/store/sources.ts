@@ -1,0 +1,130 @@
+// How far each transcript stream has been read, and what was wrong with it.
+import type { ReaderState, Stream } from '../model/transcript.ts';
+import type { Transaction } from './engine.ts';
+import type { Store } from './store.ts';
+
+interface InStream {
+  owner: number;
+  session_id: string;
+  stream: string;
+}
+
+declare module './tables.ts' {
+  interface Tables {
+    /** `sealed` is a Cursor. */
+    sources: InStream & { step: number; damaged: number; sealed: Uint8Array };
+    /** `sealed` is a DamagedLine. */
+    damaged_lines: InStream & { line: number; sealed: Uint8Array };
+    /** Fingerprints of a path, and of the size and time that it had when it was read to its end. */
+    read_files: { owner: number; key: number; version: number };
+  }
+}
+
+export interface Cursor {
+  /** Goes up by one with each save, so that a lost parcel cannot be passed over. */
+  step: number;
+  /**
+   * The last line that was read, counted from the stream's first. A file that has the same line in the same place
+   * continues the stream, wherever it lies.
+   */
+  last?: { offset: number; number: number; hash: string };
+  /** The time of the last entry. */
+  at: number;
+  state: ReaderState;
+  damaged: number;
+}
+
+export interface DamagedLine {
+  file: string;
+  line: number;
+  reason: string;
+}
+
+const keyOf = (owner: number, { sessionId, name }: Stream): InStream => ({
+  owner,
+  session_id: sessionId,
+  stream: name,
+});
+const placeOf = (what: string, { owner, session_id, stream }: InStream) => `${what} ${owner} ${session_id} ${stream}`;
+const KEY = ['owner', 'session_id', 'stream'] as const;
+
+export async function loadCursor({ db, sealer }: Store, owner: number, stream: Stream): Promise<Cursor | undefined> {
+  const key = keyOf(owner, stream);
+  const row = await db
+    .selectFrom('sources')
+    .select('sealed')
+    .where((is) => is.and(key))
+    .executeTakeFirst();
+  return row && sealer.openJson(placeOf('source', key), row.sealed);
+}
+
+export async function saveCursor({ sealer }: Store, tx: Transaction, owner: number, stream: Stream, cursor: Cursor) {
+  const key = keyOf(owner, stream);
+  const [saved] = await tx.find('sources', [...KEY], [Object.values(key)]);
+  if ((saved?.step ?? 0) !== cursor.step - 1) throw new Error('its saved position changed while it was being read');
+  const sealed = sealer.sealJson(placeOf('source', key), cursor);
+  await tx.put('sources', [{ ...key, step: cursor.step, damaged: cursor.damaged, sealed }], [...KEY]);
+}
+
+/** Returns those that were not known before. */
+export async function saveDamage(
+  { sealer }: Store,
+  tx: Transaction,
+  owner: number,
+  stream: Stream,
+  lines: DamagedLine[],
+) {
+  if (lines.length === 0) return [];
+  const key = keyOf(owner, stream);
+  const known = new Set((await tx.find('damaged_lines', [...KEY], [Object.values(key)])).map((row) => row.line));
+  const fresh = lines.filter(({ line }) => !known.has(line));
+  const rows = fresh.map((each) => ({
+    ...key,
+    line: each.line,
+    sealed: sealer.sealJson(placeOf('damage', key), each),
+  }));
+  await tx.put('damaged_lines', rows);
+  return fresh;
+}
+
+export async function listDamage({ db, sealer }: Store, owner: number, limit: number) {
+  const rows = await db
+    .selectFrom('damaged_lines')
+    .selectAll()
+    .where('owner', '=', owner)
+    .orderBy('session_id')
+    .orderBy('stream')
+    .orderBy('line')
+    .limit(limit)
+    .execute();
+  return rows.map((row) => ({
+    sessionId: row.session_id,
+    ...sealer.openJson<DamagedLine>(placeOf('damage', row), row.sealed),
+  }));
+}
+
+export async function countDamage({ db }: Store, owner: number): Promise<number> {
+  const sum = db.selectFrom('sources').select(({ fn }) => fn.sum('damaged').as('lines'));
+  return Number((await sum.where('owner', '=', owner).where('damaged', '>', 0).executeTakeFirst())?.lines ?? 0);
+}
+
+export const knownStreams = ({ db }: Store, owner: number): Promise<Stream[]> =>
+  db.selectFrom('sources').select(['session_id as sessionId', 'stream as name']).where('owner', '=', owner).execute();
+
+export function markRead({ sealer }: Store, tx: Transaction, owner: number, path: string, version: string) {
+  const row = { owner, key: sealer.fingerprint(path), version: sealer.fingerprint(version) };
+  return tx.put('read_files', [row], ['owner', 'key']);
+}
+
+/** For each file, whether this version of it has yet to be read to its end. */
+export async function whichUnread({ db, sealer }: Store, owner: number, files: { path: string; version: string }[]) {
+  const keys = files.map(({ path }) => sealer.fingerprint(path));
+  const rows = await db
+    .selectFrom('read_files')
+    .select(['key', 'version'])
+    .where('owner', '=', owner)
+    .where('key', 'in', keys)
+    .execute();
+  const versions = new Map(rows.map((row) => [row.key, row.version]));
+  return files.map(({ version }, index) => versions.get(keys[index] ?? 0) !== sealer.fingerprint(version));
+}
