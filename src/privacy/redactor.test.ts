@@ -74,6 +74,13 @@ describe('text', () => {
     ['curl -H "Authorization: Bearer §" x', 'opaquevalue'],
     ['Authorization: Basic §', 'dXNlcjpwYXNz'],
     ['X-Api-Key: §', random(16)],
+    ['My API key is §. Use it.', random(24)],
+    ['the password is "§", thanks', 'hunter2'],
+    ['aws configure set aws_secret_access_key §', random(40)],
+    ['DB_PASSWORD=§', '{xK9(pq'],
+    ['JWT_SECRET="§"', 'three plain words'],
+    ['password: §\n', 'MyDogRex'],
+    ['https://x.test/?key=§', random(24)],
     ['> Cookie: §\n> Host: x', 'sid=abc123; theme=dark'],
   ])('the named value in %j goes', (template, secret) => {
     expectRedacted(template.replace('§', secret), template.replace('§', '[REDACTED:secret]'));
@@ -97,6 +104,7 @@ describe('text', () => {
     `commit ${hex(40)}`,
     'const token = await getToken(); password = hashedPassword; secret = config.auth.secret',
     'function login(password: string, apiKey: string | undefined) {}',
+    'the password is incorrect; private_key: ed25519.Ed25519PrivateKey, PASSWORD=os.getenv(name)',
     'connect(password=password, token=token)',
     'API_KEY=$API_KEY TOKEN="$(cat f)" PASSWORD=<your password> SECRET=',
     'if (password === other || token == null) return',

@@ -27,7 +27,12 @@ const CREDENTIALS = /((?:Bearer|Basic|Token|Negotiate|NTLM|ApiKey|Bot|SSWS) {1,4
 const SIGNED_CREDENTIALS = /(?:Digest|OAuth|AWS4-HMAC-SHA256) \w{1,30}=[^\r\n'\\]+/y;
 const COOKIES = /[\w.%-]{1,80}=[^\s"'`\\;]+(?:; ?[\w.%-]{1,80}(?:=[^\s"'`\\;]*)?){0,200}/y;
 const CODE = /^[A-Za-z_@:&*!][\w.?:]*[([<{]|^[A-Za-z_@][\w?]*(?:\.[A-Za-z_][\w?]*)+!?$|^[[({|>]/;
-const NO_ARGUMENT = /-|[A-Z_]+(?!\S)|(?:flag|option|argument|and|for|not|the|with|when|[a-z]{2})(?![^\s.,])/y;
+const NO_ARGUMENT = /-|[A-Z_]+(?!\S)|(?:flags?|options?|argument|and|for|not|the|with|when|[a-z]{2})(?![^\s.,])/y;
+const CALL = /[([{]$|[)\]}][,;]?$|env\./;
+/** As a person writes it in a prompt, or a program takes it as an argument. */
+const SPOKEN_VALUE = /( (?:is:? )?["'`]?)([^\s"'`\\]{5,255}[^\s"'`\\.,;:)])(?=[.,;:)]{0,2}(?:[\s"'`\\]|$))/y;
+const MAY_BE_SPOKEN = / is[: ]| [\\"'`]{0,8}[\w+/=.~:|-]{20}/y;
+const QUALIFIER = /(?:api|secret|access|private) $/i;
 const MAX_QUOTED_CHARACTERS = 8192;
 
 function endOfName(text: string, at: number): number {
@@ -63,7 +68,8 @@ function bareValue(secrecy: Secrecy, text: string, start: number, isLiteral: boo
   if (!isLiteral && endOfMatch(CHAINED_NAME, text, start) >= 0) return;
   const run = matchAt(BARE_VALUE, text, start)?.[0] ?? '';
   const value = run.replace(/[&;,][\w.-]+=.*|&&.*/, '').replace(/[,;)}\]]{1,8}$/, '');
-  if (CODE.test(value) && !(isLiteral && !/[([<{]|env\./.test(value)) && !looksRandom(value)) return;
+  const isCode = CODE.test(value) && (!isLiteral || CALL.test(run));
+  if (isCode && !value.split('.').some((piece) => /^(?=.*\d)[\w-]{20,}$/.test(piece) && looksRandom(piece))) return;
   if (!isSecretValue(secrecy, value)) return;
   const end =
     value.length === MAX_JUDGED_CHARACTERS ? endOfMatch(BARE_REST, text, start + value.length) : start + value.length;
@@ -71,15 +77,36 @@ function bareValue(secrecy: Secrecy, text: string, start: number, isLiteral: boo
   const isName = /^[A-Za-z_]+$/.test(value);
   if (!isName) return /[A-Za-z]/.test(value) && /[\d!@#$%^*]/.test(value) ? { start, end } : undefined;
   const endsSetting = /^[\r\n&]?$/.test(text.charAt(end)) || /^;\w/.test(text.slice(end, end + 2));
-  const isWord = /^[a-z]+$/.test(value) && !/pass|pwd/.test(value);
-  return secrecy === 'password' && endsSetting && isWord ? { start, end } : undefined;
+  const isWord =
+    (text[start - 2] === ':' ? /^[A-Za-z]+$/ : /^[a-z]+$/).test(value) && !/password|passwd|pwd/i.test(value);
+  return (secrecy === 'password' || (value.length >= 16 && !/[A-Z]/.test(value))) && endsSetting && isWord
+    ? { start, end }
+    : undefined;
+}
+
+function spokenValue(secrecy: Secrecy, text: string, nameEnd: number): Span | undefined {
+  const [, lead = '', value = ''] = matchAt(SPOKEN_VALUE, text, nameEnd) ?? [];
+  const isMixed = /\d/.test(value) && /[A-Za-z]/.test(value) && !isStandIn(value);
+  const isStated = lead.includes('is');
+  const isSecret = isStated
+    ? secrecy === 'password' || looksRandom(value)
+    : secrecy !== 'hint' && value.length >= 20 && looksRandom(value);
+  const start = nameEnd + lead.length;
+  return isMixed && isSecret ? { start, end: start + value.length } : undefined;
+}
+
+/** `key` alone names too many things. It counts in `api key`, as a variable and in a query string. */
+function secrecyAt(text: string, start: number, name: string): Secrecy | undefined {
+  if (name.toLowerCase() !== 'key') return secrecyOf(name);
+  if (QUALIFIER.test(text.slice(Math.max(0, start - 8), start))) return 'secret';
+  return name === 'KEY' || text[start - 1] === '?' || text[start - 1] === '&' ? 'hint' : undefined;
 }
 
 function find(text: string, at: number): Span | undefined {
   const nameEnd = endOfName(text, at);
   if (nameEnd < 0 || !suspects(text, at)) return;
   const name = text.slice(startOfName(text, at), nameEnd);
-  let secrecy = secrecyOf(name);
+  let secrecy = secrecyAt(text, nameEnd - name.length, name);
   if (!secrecy) return;
 
   const element = matchAt(ELEMENT_VALUE, text, nameEnd)?.[1];
@@ -88,9 +115,10 @@ function find(text: string, at: number): Span | undefined {
 
   const isFlag = name.startsWith('--');
   const separator = matchAt(SEPARATOR, text, nameEnd)?.[0] ?? (isFlag && text[nameEnd] === ' ' ? ' ' : undefined);
-  if (!separator) return;
+  if (!separator) return spokenValue(secrecy, text, nameEnd);
   const isLiteral = isFlag || (separator === '=' ? !/[a-z]/.test(name) : separator.includes('value'));
   if (isLiteral && /TOKEN$|^--(?:\w+-)*token$/.test(name)) secrecy = 'secret';
+  if (isLiteral && name.endsWith('SECRET')) secrecy = 'password';
 
   const [opening = '', quote] = matchAt(OPENING_QUOTE, text, nameEnd + separator.length) ?? [];
   const start = nameEnd + separator.length + opening.length;
@@ -105,7 +133,9 @@ function suspects(text: string, at: number): boolean {
   const end = endOfName(text, at);
   if (end < 0) return false;
   if (endOfMatch(MAY_SEPARATE, text, end) >= 0) return true;
-  return text[end] === ' ' && text.startsWith('--', startOfName(text, at));
+  return (
+    text[end] === ' ' && (endOfMatch(MAY_BE_SPOKEN, text, end) >= 0 || text.startsWith('--', startOfName(text, at)))
+  );
 }
 
 /** A value that its name gives away: in variables, settings, code, headers, flags, query strings and XML. */

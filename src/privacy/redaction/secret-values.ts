@@ -10,7 +10,9 @@ export const MAX_NAME_CHARACTERS = 80;
 
 const STAGE = String.raw`(?:_?(?:\d+|prod|production|dev|staging|test|live|old|new|base|value|b64|base64|confirm\w*))?$`;
 const HEADER_NAME = /(?:^|_)(?:authorization|cookie)$/;
-const PASSWORD_NAME = new RegExp(`(?:password|passwd|passphrase|(?<!first|second|last|single|one)_pass|_pwd)${STAGE}`);
+const PASSWORD_NAME = new RegExp(
+  `(?:password|passwd|passphrase|(?<!first|second|last|single|one|depth|render)_pass|_pwd)${STAGE}`,
+);
 const SECRET_NAME = new RegExp(
   '(?:secret|(?:api|access|secret|private|signing|encryption|master|account|license|hookline|threads)_?key|' +
     `(?:api|access|auth|refresh|bearer|session|private|bot|id|oauth|github|gh|npm|slack|vault)_?token)${STAGE}`,
@@ -33,9 +35,9 @@ export function secrecyOf(name: string): Secrecy | undefined {
 }
 
 const REFERENCE =
-  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*\b|\$\d$|#\{|\{[{\w]|<[a-zA-Z_ -]+(?:>|$)|%[\w(]+[%)]|%[sv]$|~?\.{0,2}\/[\w.-]+\/[a-z.]|(?:env|op|vault):)/;
+  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*\b|\$\d$|#\{|\{\{|\{[\w.]+\}|\{[a-z_.]+$|<[a-zA-Z_ -]+(?:>|$)|%[\w(]+[%)]|%[sv](?!\w)|~?\.{0,2}(?:\/[a-z_.][a-z\d_.-]*){2,}$|(?:env|op|vault):)/;
 const STAND_IN =
-  /^(?:[\W_]*|x+|your[\w -]*|.*\.\.\.|true|false|null|nil|none|undefined|str|string|text|bytes|object|number|boolean|required|optional|include|omit|same-origin|redacted|password|secret)$/i;
+  /^(?:[\W_]*|x+|your[\w -]*|.*\.\.\.|true|false|null|nil|none|undefined|str|string|text|bytes|object|number|boolean|required|optional|include|omit|same-origin|\W*redacted\W*|password|secret)$/i;
 
 /** Text that stands where a secret would: a variable, a type, a mask, or our own marker. */
 export const isStandIn = (value: string): boolean =>
