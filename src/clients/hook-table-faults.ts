@@ -9,6 +9,7 @@ export interface SettingsFault extends Fault {
   at: (string | number)[];
   /** The client runs no hook of this file, or none at all. */
   dropsAll: boolean;
+  isUnknownEvent?: boolean;
 }
 
 /** Where the value does not fit the schema. */
@@ -44,6 +45,7 @@ export function hookTableFaults(
       message: `${catalogue.title} has no event ${event}, so its hooks never run`,
       fix: meant ? `Rename it to ${meant}.` : `Use one of: ${Object.keys(catalogue.events).join(', ')}.`,
       dropsAll: false,
+      isUnknownEvent: true,
     };
   });
 }

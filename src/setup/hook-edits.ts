@@ -3,11 +3,12 @@
 import { clientSettings } from '../clients/settings.ts';
 import type { Home } from '../home/home.ts';
 import { homeOfHookCommand, hookCommand } from '../home/hook-command.ts';
+import { isBlank, nodeAt, parseSettings, problemAt } from '../home/settings-json.ts';
 import type { ClientName } from '../model/client.ts';
 import type { PlacedHandler } from '../model/client-settings.ts';
 import { asArray, asObject, asText, type JsonObject } from '../model/json.ts';
 import { MAX_HOLD_SECONDS } from '../model/limits.ts';
-import { appendValue, isBlank, nodeAt, parseSettings, problemAt, removeValue, replaceValue } from './json-edits.ts';
+import { appendValue, removeValue, replaceValue } from './json-edits.ts';
 
 export interface HookOwner {
   home: Home;

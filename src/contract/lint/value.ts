@@ -1,0 +1,97 @@
+import { type Json, printed } from '../../model/json.ts';
+import { COMPUTED } from '../../model/verdict.ts';
+import type { Place } from './source.ts';
+
+/** The events for which a piece of code can be reached. */
+export type Events = ReadonlySet<string>;
+
+export interface Read {
+  path: string;
+  place: Place;
+  events: Events;
+  /** Fields that stand in for this one, as in `a ?? b`. */
+  fallbacks: string[];
+}
+
+export interface Literal {
+  kind: 'literal';
+  value: Json;
+  /** Where an object was built, and for which events. */
+  origin?: { place: Place; events: Events };
+  /** It is one of several values that a variable may hold. */
+  varies?: boolean;
+}
+
+export interface Test {
+  kind: 'test';
+  whenTrue: Events;
+  whenFalse: Events;
+}
+
+export interface Callable {
+  kind: 'function';
+  call(args: Value[], named?: Map<string, Value>): Value;
+}
+
+/**
+ * What is known of a value without running the code. `input` is the payload as text or as a stream; the `field` with
+ * the path '' is the parsed payload; undefined could be anything.
+ */
+export type Value =
+  { kind: 'input' } | { kind: 'field'; path: string; reads: Read[] } | Literal | Test | Callable | undefined;
+
+export const INPUT: Value = { kind: 'input' };
+export const PAYLOAD: Value = { kind: 'field', path: '', reads: [] };
+export const literal = (value: Json): Literal => ({ kind: 'literal', value });
+/** Unknown too, but certainly not the payload. */
+export const FOREIGN = literal(COMPUTED);
+
+export const jsonOf = (value: Value): Json => (value?.kind === 'literal' ? value.value : COMPUTED);
+export const textOf = (value: Value): string => printed(jsonOf(value));
+export const isKnown = (text: string): boolean => !text.includes(COMPUTED);
+export const isPayload = (value: Value): boolean =>
+  value?.kind === 'input' || (value?.kind === 'field' && value.path === '');
+
+export const parsed = (value: Value): Value => (isPayload(value) ? PAYLOAD : FOREIGN);
+
+export function serialised(value: Value): Value {
+  if (value?.kind === 'literal')
+    return { ...value, value: value.value === COMPUTED ? COMPUTED : JSON.stringify(value.value) };
+  return isPayload(value) ? INPUT : undefined;
+}
+
+export const elementOf = (value: Value): Value =>
+  value?.kind === 'field'
+    ? { ...value, path: `${value.path}[]` }
+    : value?.kind === 'input' || value === FOREIGN
+      ? value
+      : undefined;
+
+/** The pieces of a string, joined. */
+export function concatenated(pieces: Value[]): Value {
+  const solid = pieces.filter((piece) => textOf(piece).trim() !== '');
+  if (solid.length === 1 && solid[0]?.kind !== 'literal') return solid[0];
+  return literal(pieces.map(textOf).join(''));
+}
+
+/** `a or b`. Where both are fields, a hook is right as long as one of them exists. */
+export function eitherOf(first: Value, second: Value): Value {
+  if (first?.kind !== 'field' || second?.kind !== 'field')
+    return [first, second].find((value) => value?.kind === 'field' || value?.kind === 'input');
+  for (const read of first.reads) read.fallbacks.push(second.path);
+  for (const read of second.reads)
+    read.fallbacks.push(
+      first.path,
+      ...first.reads.flatMap(({ fallbacks }) => fallbacks).filter((path) => path !== second.path),
+    );
+  return { ...first, reads: [...new Set([...first.reads, ...second.reads])] };
+}
+
+/** What a variable holds after one more assignment. A default such as `{}` does not hide the payload. */
+export function reassigned(old: Value, next: Value): Value {
+  if (next?.kind !== 'literal') return next;
+  if (next.value !== COMPUTED && (old?.kind === 'field' || old?.kind === 'input')) return old;
+  // An empty value is a placeholder for one that some branch fills in.
+  if (!next.value && next.value !== 0) return undefined;
+  return next === FOREIGN ? next : { ...next, varies: true };
+}
