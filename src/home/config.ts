@@ -74,6 +74,8 @@ function parseToml(path: string) {
   }
 }
 
+export const defaultConfig = (): Config => configSchema.parse({});
+
 export function readConfig(home: Home): Config {
   const result = configSchema.safeParse(parseToml(home.config));
   if (result.success) return result.data;

@@ -8,7 +8,7 @@ import type { SessionRecord } from '../model/item.ts';
 import { sealBlock } from './archive.ts';
 import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
 import type { Transaction } from './engine.ts';
-import { Batch, columnText, type OpenSession, type PlacedRecord } from './merge/batch.ts';
+import { Batch, columnText, type OpenSession } from './merge/batch.ts';
 import { mergeBatch } from './merge/merge-batch.ts';
 import { createSession } from './merge/sessions.ts';
 import type { Store } from './store.ts';
@@ -69,7 +69,7 @@ async function admission({ tx, owner }: Batch, parcels: Parcel[], sessions: Map<
   };
 }
 
-function withBodies({ records, packed }: Parcel): SessionRecord[] {
+export function withBodies({ records, packed }: Parcel): SessionRecord[] {
   const items = packed ? unpackItems(packed.bytes) : [];
   return records.map((record, index) => ({ ...record, item: copyOf(items[index] ?? record.item) }));
 }
@@ -110,12 +110,16 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
   await tx.put('named_items', names);
 }
 
-/** Returns the records that were new. */
-export function commit(store: Store, owner: number, parcels: Parcel[]): Promise<PlacedRecord[]> {
+/** Derives a feature's own rows from a batch's placed records, in the same transaction. */
+export type Deriver = (batch: Batch) => Promise<void>;
+
+/** Returns the finished batch: `placed` has the records that were new. */
+export function commit(store: Store, owner: number, parcels: Parcel[], derivers: Deriver[] = []): Promise<Batch> {
   return inBatch(store, owner, async (batch) => {
     await archiveParcels(batch, parcels);
     if (batch.placed.length > 0) await mergeBatch(batch);
+    for (const derive of derivers) await derive(batch);
     for (const parcel of parcels) await parcel.alongside?.(batch.tx);
-    return batch.placed;
+    return batch;
   });
 }

@@ -23,6 +23,8 @@ export interface SessionDetails {
   lastReply?: Mark<number>;
   /** The client's own total, by model. */
   total?: Mark<Record<string, Tokens>>;
+  /** Starts and ends of calls that came without an id, and wait for their other half. */
+  unpaired?: { callId: string; isStart: boolean }[];
   /** The keys of the folders that its hooks came from. */
   cwdKeys: number[];
 }

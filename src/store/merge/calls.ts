@@ -110,10 +110,26 @@ async function decideCounted(batch: Batch, calls: CallRow[]): Promise<void> {
   }
 }
 
+const MAX_UNPAIRED = 50;
+
+/** A hook that has no id for a call gives `~` and a digest of the input. Each start pairs with one end of that digest. */
+function withOwnId(statement: Stated<'call'>): Stated<'call'> {
+  const { session, seq, fact, item } = statement;
+  if (item.kind !== 'hook' || !fact.callId.startsWith('~')) return statement;
+  const isStart = fact.outcome === undefined;
+  const unpaired = session.details.unpaired ?? [];
+  const half = unpaired.find((other) => other.isStart !== isStart && other.callId.startsWith(`${fact.callId}:`));
+  const callId = half?.callId ?? `${fact.callId}:${seq}`;
+  session.details.unpaired = half
+    ? unpaired.filter((other) => other !== half)
+    : [...unpaired, { callId, isStart }].slice(-MAX_UNPAIRED);
+  return { ...statement, fact: { ...fact, callId } };
+}
+
 /** `recounted` are the sessions in which a response began or ceased to count. */
 export async function mergeCalls(batch: Batch, recounted: Set<number>): Promise<ToolLine[]> {
   const { tx, counts, owner } = batch;
-  const stated = batch.stated('call');
+  const stated = batch.stated('call').map(withOwnId);
   const keys = distinct(stated.map(({ session, fact }) => [session.row.sid, batch.keyOf(fact.callId)]));
   const wholeSessions = [...recounted].map((session) => [session]);
   const calls = new Keyed<number, CallRow>();

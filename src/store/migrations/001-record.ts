@@ -42,7 +42,7 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
     'create index hooks_by_time on hooks (owner, stamp)',
     'create index hooks_by_session on hooks (session, stamp)',
     'create index hooks_by_event on hooks (owner, event, stamp)',
-    'create index hooks_by_tool on hooks (owner, tool, stamp) where tool is not null',
+    'create index hooks_by_tool on hooks (owner, tool, stamp)',
     'create index hooks_by_cwd on hooks (owner, cwd_key, stamp)',
 
     `create table runs (${inSession}, key bigint not null, id ${text} not null, started_at bigint not null,

@@ -1,0 +1,48 @@
+import DataLoader from 'dataloader';
+import type { Scope } from '../../query/access.ts';
+import type { Caller } from '../credentials.ts';
+import type { Services } from '../services.ts';
+
+/** Answers many keys with one query, in their order. An Error among the answers fails that key alone. */
+type BatchQuery<Key, Value, Options> = (scope: Scope, keys: readonly Key[], options: Options) => Promise<Value[]>;
+
+export interface Context extends Scope {
+  services: Services;
+  caller: Caller;
+  /** List rows that this operation has produced so far. */
+  rows: number;
+  /** Calls with the same `query` and `options` become one, so a field under a list costs no query per row. */
+  load<Key, Value, Options = undefined>(
+    query: BatchQuery<Key, Value, Options>,
+    key: Key,
+    options?: Options,
+  ): Promise<Exclude<Value, Error>>;
+}
+
+/** Below SQLite's limit of 500 on the parts of a compound select. */
+const MAX_KEYS_PER_QUERY = 400;
+
+export function createContext(services: Services, caller: Caller): Context {
+  const scope = { store: services.store, viewer: caller.viewer };
+  const loaders = new Map<unknown, Map<string, unknown>>();
+  const load: Context['load'] = <Key, Value, Options>(
+    query: BatchQuery<Key, Value, Options>,
+    key: Key,
+    options?: Options,
+  ) => {
+    const loader = loaders
+      .getOrInsertComputed(query, () => new Map())
+      .getOrInsertComputed(JSON.stringify(options ?? null), () => {
+        // A subscription keeps its context. So only rows are remembered, each while it lives, and ids are always read anew.
+        const isRow = typeof key === 'object';
+        const cacheMap = new WeakMap() as unknown as Map<Key, Promise<Value>>;
+        cacheMap.clear = () => {};
+        return new DataLoader<Key, Value>((keys) => query(scope, keys, options as Options), {
+          maxBatchSize: MAX_KEYS_PER_QUERY,
+          ...(isRow ? { cacheMap } : { cache: false }),
+        });
+      });
+    return (loader as DataLoader<Key, Exclude<Value, Error>>).load(key);
+  };
+  return { ...scope, services, caller, rows: 0, load };
+}

@@ -1,0 +1,48 @@
+import type { Unsubscribe } from '../../model/channel.ts';
+import { Problem } from '../../model/problem.ts';
+import type { Context } from './context.ts';
+
+const MAX_UNREAD_MESSAGES = 10_000;
+
+/** A subscription's source. A subscriber that falls too far behind is told so and dropped, and holds no more memory. */
+export function feed<Message>(
+  context: Context,
+  listen: (push: (message: Message) => void) => Unsubscribe,
+): AsyncIterableIterator<Message> {
+  const unread: Message[] = [];
+  let state: 'open' | 'overrun' | 'closed' = 'open';
+  let wake = () => {};
+  const unsubscribe = listen((message) => {
+    if (unread.push(message) > MAX_UNREAD_MESSAGES) end('overrun');
+    wake();
+  });
+
+  function end(reason: typeof state): void {
+    state = reason;
+    unread.length = 0;
+    unsubscribe();
+    wake();
+  }
+
+  return {
+    async next() {
+      while (state === 'open' && unread.length === 0) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+      if (state === 'overrun') {
+        throw new Problem('too_large', `The subscriber fell more than ${MAX_UNREAD_MESSAGES} messages behind.`);
+      }
+      context.rows = 0;
+      return state === 'closed' ? { done: true, value: undefined } : { done: false, value: unread.shift() as Message };
+    },
+    async return() {
+      end('closed');
+      return { done: true, value: undefined };
+    },
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { clientNamed } from '../model/client.ts';
+import { HOOK_HEADERS, type HookEvent, newEventId, preciseNow } from '../model/hook-event.ts';
+import type { Origin } from '../model/item.ts';
+import { asBoolean, asNumber, asText } from '../model/json.ts';
+import { parseObject } from '../model/parse-object.ts';
+import { Problem } from '../model/problem.ts';
+import { checkedId, parsePayload } from '../record/normaliser.ts';
+import { bodyText } from './body.ts';
+import type { Caller } from './credentials.ts';
+import type { Services } from './services.ts';
+
+/** The stamp's microseconds must stay a safe integer. */
+const LATEST_TIME = Date.UTC(2200, 0);
+
+function timeIn(header: string | null): number {
+  if (header === null) return preciseNow();
+  const at = /^[\d.]+$/.test(header) ? Number(header) : Date.parse(header);
+  if (at > 0 && at < LATEST_TIME) return at;
+  throw new Problem('invalid', `${HOOK_HEADERS.time} must be an ISO 8601 time, or milliseconds since 1970.`);
+}
+
+function originIn(header: string | null): Origin {
+  if (header === null) return {};
+  const fields = parseObject(new URLSearchParams(`=${header}`).get('') ?? '', HOOK_HEADERS.origin);
+  const pid = asNumber(fields.pid);
+  return {
+    pid: pid !== undefined && Number.isSafeInteger(pid) && pid > 1 ? pid : undefined,
+    version: asText(fields.version)?.slice(0, 40),
+    projectDir: asText(fields.projectDir),
+    interactive: asBoolean(fields.interactive),
+  };
+}
+
+/** `POST /hook`. */
+export async function receiveHook(
+  { intake }: Services,
+  caller: Caller,
+  request: Request,
+  client = 'claude-code',
+): Promise<Response> {
+  const { headers } = request;
+  const at = timeIn(headers.get(HOOK_HEADERS.time));
+  const event: HookEvent = {
+    id: checkedId(headers.get(HOOK_HEADERS.id) ?? newEventId(at), HOOK_HEADERS.id),
+    at,
+    client: clientNamed(client),
+    origin: originIn(headers.get(HOOK_HEADERS.origin)),
+    text: await bodyText(request),
+  };
+  const payload = parsePayload(event.text);
+  await intake.accept(caller.viewer.owner, intake.normalise(event, payload, caller.isLocal));
+  return new Response(null, { status: 204 });
+}

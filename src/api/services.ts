@@ -1,0 +1,33 @@
+import type { Config } from '../home/config.ts';
+import type { Environment, Home } from '../home/home.ts';
+import type { Intake } from '../record/intake.ts';
+import type { Store } from '../store/store.ts';
+
+/** What `hookline status` prints while the daemon runs. */
+export interface Status {
+  running: true;
+  pid: number;
+  version: string;
+  url: string | null;
+  /** Why there is no `url`. */
+  webProblem: string | null;
+  /** Why events cannot be stored now. */
+  storeProblem: string | null;
+  socket: string;
+  /** Events and files not yet stored and indexed: the sum of `waiting`. */
+  backlog: number;
+  waiting: Record<string, number>;
+}
+
+/** The parts of a running daemon that requests use. `daemon/` builds it. */
+export interface Services {
+  home: Home;
+  env: Environment;
+  config(): Config;
+  store: Store;
+  intake: Intake;
+  ownerToken: string;
+  /** Resolves when queries will see all that has happened so far. */
+  upToDate(): Promise<void>;
+  status(): Promise<Status>;
+}

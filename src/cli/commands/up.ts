@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import type { Status } from '../../api/services.ts';
+import { connect } from '../daemon-client.ts';
+import { examples, print } from '../terminal.ts';
+
+export default (command: Command) =>
+  command
+    .description('Start the daemon in the background')
+    .addHelpText('after', examples('hookline up'))
+    .action(async () => {
+      const daemon = await connect();
+      const status = (await (await daemon.request('/status')).json()) as Status;
+      await print(`Hookline is running (pid ${status.pid}).`);
+      await print(status.url ?? status.webProblem ?? '');
+    });

@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { type DaemonInfo, daemonAnswers, readDaemonInfo } from '../home/daemon-info.ts';
+import { currentHome, type Home } from '../home/home.ts';
+import { Problem } from '../model/problem.ts';
+
+export interface GraphqlResponse<Data> {
+  data?: Data;
+  errors?: { message: string }[];
+}
+
+const ANSWER_WITHIN_MS = 2000;
+
+async function startDaemon(home: Home): Promise<DaemonInfo> {
+  const { readStartFailure, saveEnvironment, spawnDaemon } = await import('../home/spawn-daemon.ts');
+  saveEnvironment(home, process.env);
+  for (const file of [home.downMarker, home.startFailure]) rmSync(file, { force: true });
+  const daemon = spawnDaemon(home, process.env.HOOKLINE_KEY);
+  for (let hasEnded = false; !hasEnded; await Bun.sleep(10)) {
+    hasEnded = daemon.exitCode !== null || daemon.signalCode !== null;
+    const info = readDaemonInfo(home);
+    if (info && (await daemonAnswers(home, ANSWER_WITHIN_MS))) return info;
+  }
+  throw new Problem('unavailable', readStartFailure(home)?.message ?? `The daemon did not start. See ${home.log}.`);
+}
+
+export function dataOf<Data>({ data, errors }: GraphqlResponse<Data>): Data {
+  if (errors?.[0] || !data) throw new Problem('invalid', errors?.[0]?.message ?? 'The daemon sent no data.');
+  return data;
+}
+
+/** Talks to a daemon that is known to run. */
+export function clientOf(home: Home, info: DaemonInfo) {
+  const request = (path: string, init: RequestInit & { headers?: Record<string, string> } = {}) =>
+    fetch(`http://hookline${path}`, {
+      ...init,
+      unix: home.socket,
+      headers: { ...init.headers, authorization: `Bearer ${info.token}` },
+      // An import or a subscription can be silent for longer than fetch would wait.
+      timeout: false,
+    } as RequestInit);
+  const post = (query: string, variables: unknown, accept: string) =>
+    request('/graphql', {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', accept },
+      body: JSON.stringify({ query, variables }),
+    });
+  const execute = async <Data>(query: string, variables?: unknown) =>
+    (await (await post(query, variables, 'application/json')).json()) as GraphqlResponse<Data>;
+
+  return {
+    home,
+    info,
+    request,
+    /** The whole response, errors included. */
+    execute,
+    /** The data; the first error is thrown. */
+    query: async <Data>(query: string, variables?: unknown): Promise<Data> =>
+      dataOf(await execute<Data>(query, variables)),
+    /** Resolves once the subscription is open. The messages end when the daemon does. */
+    async subscribe<Data>(query: string, variables?: unknown): Promise<AsyncIterable<Data>> {
+      const response = await post(query, variables, 'text/event-stream');
+      const { EventSourceParserStream } = await import('eventsource-parser/stream');
+      const events = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+      return (async function* () {
+        for await (const { data } of events ?? []) if (data) yield dataOf<Data>(JSON.parse(data));
+      })();
+    },
+  };
+}
+export type DaemonClient = ReturnType<typeof clientOf>;
+
+/** Starts the daemon if none answers. */
+export async function connect(home = currentHome()): Promise<DaemonClient> {
+  const info = readDaemonInfo(home);
+  return clientOf(home, info && (await daemonAnswers(home, ANSWER_WITHIN_MS)) ? info : await startDaemon(home));
+}

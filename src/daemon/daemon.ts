@@ -1,0 +1,82 @@
+import { rmSync, watch } from 'node:fs';
+import manifest from '../../package.json';
+import { ownerTokenOf } from '../api/credentials.ts';
+import { logFault } from '../api/failure.ts';
+import type { Services, Status } from '../api/services.ts';
+import { writeDaemonInfo } from '../home/daemon-info.ts';
+import type { Environment, Home } from '../home/home.ts';
+import { liveConfig } from '../home/live-config.ts';
+import { processStartOf } from '../home/processes.ts';
+import { loadMasterKey } from '../privacy/master-key.ts';
+import { createSealer } from '../privacy/sealer.ts';
+import { createIntake } from '../record/intake.ts';
+import { openStore } from '../store/store.ts';
+import { listen } from './listen.ts';
+import { watchClients } from './watch-clients.ts';
+
+export interface Daemon {
+  services: Services;
+  close(): Promise<void>;
+}
+
+/** Builds the parts and connects them. The caller holds the home's lock. Parts close in the reverse order. */
+export async function startDaemon(home: Home, env: Environment): Promise<Daemon> {
+  await using parts = new AsyncDisposableStack();
+  const part = <Part extends { close(): unknown }>(opened: Part) =>
+    parts.adopt(opened, async () => void (await opened.close()));
+  const onError = (error: unknown) => logFault(home, error);
+
+  const config = liveConfig(home);
+  const masterKey = loadMasterKey(home, env);
+  const store = part(await openStore(home, masterKey));
+  const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
+  const clients = part(watchClients(store, intake, onError));
+
+  async function status(): Promise<Status> {
+    const waiting = { events: intake.backlog() };
+    return {
+      running: true,
+      pid: process.pid,
+      version: manifest.version,
+      url: listeners.url,
+      webProblem: listeners.webProblem,
+      storeProblem: intake.outage() ?? null,
+      socket: home.socket,
+      backlog: Object.values(waiting).reduce((sum, count) => sum + count, 0),
+      waiting,
+    };
+  }
+
+  const services: Services = {
+    home,
+    env,
+    config,
+    store,
+    intake,
+    ownerToken: ownerTokenOf(masterKey),
+    upToDate: () => intake.settled().then(clients.look),
+    status,
+  };
+
+  const listeners = part(listen(services));
+  // A hook that gave up on a busy daemon queues its event, and starts no other.
+  part(watch(home.queue, () => void intake.settled()).on('error', onError));
+  void intake.settled();
+
+  const { pid } = process;
+  writeDaemonInfo(home, {
+    pid,
+    processStart: processStartOf(pid),
+    version: manifest.version,
+    token: services.ownerToken,
+    url: listeners.url,
+  });
+  const running = parts.move();
+  return {
+    services,
+    async close() {
+      await running.disposeAsync();
+      for (const file of [home.socket, home.daemonInfo]) rmSync(file, { force: true });
+    },
+  };
+}

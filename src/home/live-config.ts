@@ -1,0 +1,26 @@
+import { statSync } from 'node:fs';
+import { messageOf } from '../model/problem.ts';
+import { type Config, readConfig } from './config.ts';
+import type { Home } from './home.ts';
+import { log } from './log.ts';
+
+/** Gives `config.toml` as it is now, as the same object until it changes. After a bad edit, the last good one stays. */
+export function liveConfig(home: Home): () => Config {
+  const versionOfFile = () => {
+    const stat = statSync(home.config, { throwIfNoEntry: false });
+    return stat && stat.ctimeMs + stat.size;
+  };
+  let version = versionOfFile();
+  let config = readConfig(home);
+  return () => {
+    const current = versionOfFile();
+    if (current === version) return config;
+    version = current;
+    try {
+      config = readConfig(home);
+    } catch (error) {
+      log(home, `The settings from before the edit stay in force. ${messageOf(error)}`);
+    }
+    return config;
+  };
+}

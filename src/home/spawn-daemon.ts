@@ -1,0 +1,90 @@
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf } from '../model/problem.ts';
+import { readTextIfPresent, writeAtomically } from './files.ts';
+import { createHomeFolders, type Environment, type Home, userHome } from './home.ts';
+import { processStartOf } from './processes.ts';
+
+const PACKAGE_ROOT = join(import.meta.dir, '../..');
+/** A daemon gets these and nothing else: an agent's environment holds API keys and project settings. */
+const SETTINGS = [
+  'HOME',
+  'PATH',
+  'TZ',
+  'LANG',
+  'HOOKLINE_PORT',
+  'HOOKLINE_DATABASE_URL',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+];
+/** The `notify` command needs these to reach the desktop, and a team server may need a proxy or a private CA. */
+const SURROUNDINGS = [
+  'DISPLAY',
+  'WAYLAND_DISPLAY',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'XDG_RUNTIME_DIR',
+  'HTTPS_PROXY',
+  'NO_PROXY',
+  'NODE_EXTRA_CA_CERTS',
+];
+const MAX_BACKOFF_MS = 60_000;
+const START_CLAIM_MS = 2000;
+
+/** Why the last start failed, and how many have in a row. */
+export interface StartFailure {
+  message: string;
+  count: number;
+}
+
+export const readStartFailure = (home: Home): StartFailure | null =>
+  JSON.parse(readTextIfPresent(home.startFailure) ?? 'null');
+
+/** Remembers a person's settings for the daemons that hooks will start. */
+export function saveEnvironment(home: Home, env: Environment): void {
+  createHomeFolders(home);
+  const saved = Object.fromEntries([...SETTINGS, ...SURROUNDINGS].map((name) => [name, env[name]]));
+  writeAtomically(home.savedEnvironment, JSON.stringify(saved, null, 2));
+}
+
+export const savedEnvironment = (home: Home): Environment => ({
+  HOME: userHome(),
+  PATH: '/usr/local/bin:/usr/bin:/bin',
+  ...JSON.parse(readTextIfPresent(home.savedEnvironment) ?? '{}'),
+});
+
+/** Starts a daemon that outlives this process. If another one holds the home, it ends by itself. */
+export function spawnDaemon(home: Home, key?: string): Bun.Subprocess {
+  const isolation = ['--no-env-file', '--no-install', `--config=${join(PACKAGE_ROOT, 'bunfig.toml')}`];
+  const daemon = Bun.spawn([process.execPath, ...isolation, join(PACKAGE_ROOT, 'src/daemon/main.ts')], {
+    cwd: PACKAGE_ROOT,
+    env: { ...savedEnvironment(home), HOOKLINE_HOME: home.root, HOOKLINE_KEY: key, DO_NOT_TRACK: '1' },
+    stdio: ['ignore', 'ignore', 'ignore'],
+    detached: true,
+  });
+  daemon.unref();
+  return daemon;
+}
+
+function isStartRecent(home: Home): boolean {
+  const claim = statSync(home.lastStart, { throwIfNoEntry: false });
+  if (!claim) return false;
+  const age = Math.abs(Date.now() - claim.mtimeMs);
+  const pid = Number(readTextIfPresent(home.lastStart));
+  const failures = readStartFailure(home)?.count ?? 0;
+  const stillStarting = pid ? processStartOf(pid) !== undefined && age < MAX_BACKOFF_MS : age < START_CLAIM_MS;
+  if (stillStarting || (failures > 0 && age < Math.min(MAX_BACKOFF_MS, 1000 * 2 ** failures))) return true;
+  rmSync(home.lastStart, { force: true });
+  return false;
+}
+
+/** For hooks: of many at once one starts a daemon, none does after `down`, and after a failure they wait longer. */
+export function reviveDaemon(home: Home): void {
+  if (existsSync(home.downMarker) || isStartRecent(home)) return;
+  try {
+    writeFileSync(home.lastStart, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return;
+    throw error;
+  }
+  writeFileSync(home.lastStart, String(spawnDaemon(home).pid), { mode: 0o600 });
+}

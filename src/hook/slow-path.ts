@@ -1,0 +1,59 @@
+import { type Config, defaultConfig, readConfig } from '../home/config.ts';
+import { createHomeFolders, type Home, homeAt } from '../home/home.ts';
+import { log } from '../home/log.ts';
+import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
+import type { HookEvent } from '../model/hook-event.ts';
+import type { SessionRecord } from '../model/item.ts';
+import { MAX_BODY_BYTES } from '../model/limits.ts';
+import { messageOf } from '../model/problem.ts';
+import { loadMasterKey } from '../privacy/master-key.ts';
+import { createSealer } from '../privacy/sealer.ts';
+import { createNormaliser, type Normaliser, parsePayload } from '../record/normaliser.ts';
+import { captureOf, underCapture } from '../record/policy.ts';
+import { enqueue } from '../record/queue.ts';
+import { fitPayload } from './fit-payload.ts';
+
+/** The daemon applies the real settings to a queued event again, once they can be read. */
+function configOrDefault(home: Home): Config {
+  try {
+    return readConfig(home);
+  } catch {
+    return defaultConfig();
+  }
+}
+
+function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): SessionRecord[] {
+  const bytes = Buffer.byteLength(event.text);
+  try {
+    if (bytes <= MAX_BODY_BYTES) return normalise(event, parsePayload(event.text), true);
+  } catch {
+    // The daemon refuses such a payload from others. From a client it is stored as well as it can be.
+  }
+  const { text, isCut } = fitPayload(event.text, redactor());
+  const records = normalise({ ...event, text }, parsePayload(text), true);
+  if (isCut && records[0]) records[0].item.meta = { ...records[0].item.meta, cutFrom: bytes };
+  return records;
+}
+
+function queueEvent(home: Home, event: HookEvent): void {
+  const config = configOrDefault(home);
+  const records = recordsOf(
+    event,
+    createNormaliser(() => config, savedEnvironment(home)),
+  );
+  const capture = captureOf(config, records[0]?.item.meta?.project);
+  enqueue(home.queue, createSealer(loadMasterKey(home, {})), underCapture(capture, records));
+}
+
+/** What a hook does when the daemon did not take its event. */
+export function handleAlone(event: HookEvent, root: string): void {
+  if (event.text.trim() === '') return;
+  const home = homeAt(root);
+  for (const step of [createHomeFolders, queueEvent, reviveDaemon]) {
+    try {
+      step(home, event);
+    } catch (error) {
+      log(home, `A hook could not queue its event or start the daemon: ${messageOf(error)}`);
+    }
+  }
+}
