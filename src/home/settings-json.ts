@@ -34,7 +34,7 @@ function repeatedHooksKey(root: Node): Node | undefined {
 }
 
 /** As strict as the clients, which ignore a whole file for one comment or trailing comma. A fault names its line. */
-export function parseSettings(text: string): JsonObject {
+export function parseSettings(text: string, consequence = 'the client ignores the whole file'): JsonObject {
   if (isBlank(text)) return {};
   if (text.length > MAX_SETTINGS_CHARACTERS) throw new Problem('too_large', 'it is larger than 4 MB');
   const errors: ParseError[] = [];
@@ -44,7 +44,7 @@ export function parseSettings(text: string): JsonObject {
     const cause = printParseErrorCode(error.error)
       .replace(/(?<=.)[A-Z]/g, ' $&')
       .toLowerCase();
-    throw problemAt(text, error.offset, `this is not valid JSON (${cause}), so the client ignores the whole file`);
+    throw problemAt(text, error.offset, `this is not valid JSON (${cause}), so ${consequence}`);
   }
   const repeated = root && repeatedHooksKey(root);
   if (repeated) throw problemAt(text, repeated.offset, `${JSON.stringify(repeated.value)} appears twice`);

@@ -1,3 +1,5 @@
+import type { Json } from './json.ts';
+
 export const JSON_TYPES = ['string', 'number', 'boolean', 'object', 'array', 'null'] as const;
 export type JsonType = (typeof JSON_TYPES)[number];
 
@@ -24,6 +26,8 @@ export interface Catalogue {
   title: string;
   /** The version that this was last checked against. */
   checkedAgainst: string;
+  /** A `tool_response` of its shell tool. */
+  sampleShellResult: Json;
   common: Fields;
   events: Record<string, CatalogueEvent>;
 }

@@ -37,3 +37,13 @@ export interface Verdict {
 
 /** Stands for a part of an answer that only running the hook would tell. It passes every check. */
 export const COMPUTED = '\uE000';
+
+/** No client waits for an async hook, so it can decide nothing. */
+export function verdictWhenAsync({ effect }: Verdict): Verdict {
+  if (effect === 'context') return { effect };
+  const wouldBlock = effect === 'block' || effect === 'block_and_halt';
+  return {
+    effect: 'none',
+    ignored: wouldBlock ? { message: 'an async hook cannot block', fix: 'Remove "async".' } : undefined,
+  };
+}

@@ -41,6 +41,7 @@ const wrongSubagentNames = { subagent_id: 'agent_id', subagent_type: 'agent_type
 export const claudeCodeCatalogue = {
   title: 'Claude Code',
   checkedAgainst: '2.1.358',
+  sampleShellResult: { stdout: 'On branch main', stderr: '', interrupted: false },
   common: {
     session_id: 'string',
     transcript_path: 'string',

@@ -20,6 +20,7 @@ const wrongToolNames = { tool: 'tool_name', tool_args: 'tool_input', call_id: 't
 export const codexCatalogue = {
   title: 'Codex',
   checkedAgainst: '0.177.4',
+  sampleShellResult: 'On branch main\n',
   common: { session_id: 'string', transcript_path: 'string|null', cwd: 'string', hook_event_name: 'string' },
   events: {
     SessionStart: {

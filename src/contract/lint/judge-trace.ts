@@ -2,7 +2,7 @@ import { parseAnswer } from '../../clients/answer-checks.ts';
 import { catalogues } from '../../clients/catalogues.ts';
 import { verdicts } from '../../clients/verdicts.ts';
 import { CLIENT_NAMES, type ClientName } from '../../model/client.ts';
-import { COMPUTED } from '../../model/verdict.ts';
+import { COMPUTED, verdictWhenAsync } from '../../model/verdict.ts';
 import { contractOf, describesLevelOf, type EventRules, meantField } from '../field-rules.ts';
 import type { Finding } from './finding.ts';
 import type { Output, Trace } from './trace.ts';
@@ -80,11 +80,7 @@ function wholeOutput(stdout: string): string | undefined {
 function verdictOn(trace: Trace, { stdout, exitCode }: Output, { client, event, isAsync }: Target) {
   const judge = (code: number, stderr: string) => verdicts[client](event, { exitCode: code, stdout, stderr });
   const meant = stdout ? judge(0, '') : judge(exitCode, 'reason');
-  if (isAsync) {
-    const fault =
-      meant.effect === 'block' ? { message: 'an async hook cannot block', fix: 'Remove "async".' } : undefined;
-    return { client, event, fault, keepsGoing: false, isIgnored: true };
-  }
+  if (isAsync) return { client, event, fault: verdictWhenAsync(meant).ignored, keepsGoing: false, isIgnored: true };
   const actual = judge(exitCode, trace.mayWriteErrors ? 'reason' : '');
   const fault =
     (stdout ? (meant.rejected ?? meant.ignored) : undefined) ?? (meant.effect === 'none' ? undefined : actual.rejected);
