@@ -1,6 +1,7 @@
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
 import type { Intake } from '../record/intake.ts';
+import type { Follower } from '../record/transcripts/follower.ts';
 import type { Store } from '../store/store.ts';
 
 /** What `hookline status` prints while the daemon runs. */
@@ -26,6 +27,7 @@ export interface Services {
   config(): Config;
   store: Store;
   intake: Intake;
+  follower: Follower;
   ownerToken: string;
   /** Resolves when queries will see all that has happened so far. */
   upToDate(): Promise<void>;

@@ -23,7 +23,7 @@ export function asCount(value: Json | undefined): number {
   return count > 0 && count <= MAX_TOKEN_COUNT ? count : 0;
 }
 
-type Description = Omit<SessionFact, 'kind' | 'backgroundTasks'>;
+type Description = Omit<SessionFact, 'kind' | 'title' | 'backgroundTasks'>;
 
 export interface SharedState {
   described?: Description;
@@ -61,6 +61,9 @@ export function messageFact(
   if (position < 0) state.said = remember(state.said, [key, lineId ?? null]);
   return { kind: 'message', ...message, digest, repeat: position < 0 ? earlier.length : position };
 }
+
+/** Kept out of the state, which must hold no content. */
+export const titled = (title: string | undefined): SessionFact[] => (title ? [{ kind: 'session', title }] : []);
 
 export function enterRun(state: SharedState, runId: string): void {
   if (state.runId !== runId) Object.assign(state, { runId, said: [], outcome: undefined });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { ClientName } from '../model/client.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Part } from '../model/part.ts';
@@ -12,6 +13,9 @@ import { read as readCodex } from './codex/transcript-reader.ts';
 const contents = { 'claude-code': claudeCodeContent, codex: codexContent };
 const readers = { 'claude-code': readClaudeCode, codex: readCodex };
 export const transcriptFiles = { 'claude-code': claudeCodeFiles, codex: codexFiles };
+
+export const transcriptFolders = (client: ClientName, clientFolder: string): string[] =>
+  transcriptFiles[client].folders.map((name) => join(clientFolder, name));
 
 /** What the next line of a stream says. It changes `state`, and uses nothing else, so the archive can be read again. */
 export const readEntry = (

@@ -11,6 +11,7 @@ import { loadMasterKey } from '../privacy/master-key.ts';
 import { createSealer } from '../privacy/sealer.ts';
 import { createIntake } from '../record/intake.ts';
 import { openStore } from '../store/store.ts';
+import { followTranscripts } from './follow-transcripts.ts';
 import { listen } from './listen.ts';
 import { watchClients } from './watch-clients.ts';
 
@@ -30,10 +31,11 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const masterKey = loadMasterKey(home, env);
   const store = part(await openStore(home, masterKey));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
+  const follower = part(followTranscripts(home, store, intake, config, env));
   const clients = part(watchClients(store, intake, onError));
 
   async function status(): Promise<Status> {
-    const waiting = { events: intake.backlog() };
+    const waiting = { events: intake.backlog(), files: follower.backlog() };
     return {
       running: true,
       pid: process.pid,
@@ -53,6 +55,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     config,
     store,
     intake,
+    follower,
     ownerToken: ownerTokenOf(masterKey),
     upToDate: () => intake.settled().then(clients.look),
     status,

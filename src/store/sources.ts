@@ -1,7 +1,8 @@
 // How far each transcript stream has been read, and what was wrong with it.
 import type { ReaderState, Stream } from '../model/transcript.ts';
-import type { Transaction } from './engine.ts';
+import type { Row, Transaction } from './engine.ts';
 import type { Store } from './store.ts';
+import { type Flag, flag } from './tables.ts';
 
 interface InStream {
   owner: number;
@@ -14,7 +15,7 @@ declare module './tables.ts' {
     /** `sealed` is a Cursor. */
     sources: InStream & { step: number; damaged: number; sealed: Uint8Array };
     /** `sealed` is a DamagedLine. */
-    damaged_lines: InStream & { line: number; sealed: Uint8Array };
+    damaged_lines: InStream & { line: number; told: Flag; sealed: Uint8Array };
     /** Fingerprints of a path, and of the size and time that it had when it was read to its end. */
     read_files: { owner: number; key: number; version: number };
   }
@@ -81,26 +82,35 @@ export async function saveDamage(
   const rows = fresh.map((each) => ({
     ...key,
     line: each.line,
+    told: flag(false),
     sealed: sealer.sealJson(placeOf('damage', key), each),
   }));
   await tx.put('damaged_lines', rows);
   return fresh;
 }
 
-export async function listDamage({ db, sealer }: Store, owner: number, limit: number) {
-  const rows = await db
-    .selectFrom('damaged_lines')
-    .selectAll()
-    .where('owner', '=', owner)
-    .orderBy('session_id')
-    .orderBy('stream')
-    .orderBy('line')
-    .limit(limit)
-    .execute();
-  return rows.map((row) => ({
-    sessionId: row.session_id,
-    ...sealer.openJson<DamagedLine>(placeOf('damage', row), row.sealed),
-  }));
+function openDamage({ sealer }: Store, row: Row<'damaged_lines'>): DamagedLine {
+  return sealer.openJson(placeOf('damage', row), row.sealed);
+}
+
+export async function listDamage(store: Store, owner: number, limit: number): Promise<DamagedLine[]> {
+  const owned = store.db.selectFrom('damaged_lines').selectAll().where('owner', '=', owner);
+  const rows = await owned.orderBy('session_id').orderBy('stream').orderBy('line').limit(limit).execute();
+  return rows.map((row) => openDamage(store, row));
+}
+
+/** Those that no person has been told of yet, whichever reading found them. Each is returned once. */
+export async function takeUntoldDamage(store: Store, owner: number): Promise<DamagedLine[]> {
+  const rows = await store.transact(({ db }) =>
+    db
+      .updateTable('damaged_lines')
+      .set({ told: 1 })
+      .where('owner', '=', owner)
+      .where('told', '=', 0)
+      .returningAll()
+      .execute(),
+  );
+  return rows.map((row) => openDamage(store, row));
 }
 
 export async function countDamage({ db }: Store, owner: number): Promise<number> {

@@ -101,7 +101,7 @@ export function messageOf(entry: JsonObject): TranscriptMessage {
   const usage = asObject(message?.usage);
   const notice = asText(line.content) ?? asText(line.summary);
   return {
-    type: asText(line.type) ?? 'unknown',
+    type: asText(entry.type) ?? 'unknown',
     uuid: asText(line.uuid),
     parentUuid: asText(line.parentUuid),
     role: asText(message?.role),

@@ -9,6 +9,7 @@ import {
   messageFact,
   remember,
   type SharedState,
+  titled,
   turnEnded,
 } from '../transcript-reading.ts';
 import { agentEnded, callFacts, notifiedEnd } from './transcript-calls.ts';
@@ -168,7 +169,7 @@ export function read(stream: Stream, state: State, entry: JsonObject, at: number
     const [gitBranch, version] = [asText(line.gitBranch), asId(line.version)];
     const model = line.type === 'assistant' ? modelOf(line) : undefined;
     followLineage(state, stream.sessionId, line);
-    facts.push(...changesTo(state, { gitBranch, version, model, title: titleOf(state, line) }));
+    facts.push(...changesTo(state, { gitBranch, version, model }), ...titled(titleOf(state, line)));
     if (line.type === 'cost-state') facts.push(runningTotal(line));
   }
   facts.push(...conversation(state, stream.sessionId, line, at, agentId));

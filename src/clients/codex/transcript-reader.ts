@@ -9,6 +9,7 @@ import {
   messageFact,
   remember,
   type SharedState,
+  titled,
   turnEnded,
 } from '../transcript-reading.ts';
 import { codexTools } from './tools.ts';
@@ -125,7 +126,7 @@ function eventFacts(state: State, entry: JsonObject, subject: JsonObject, at: nu
       state.cwd = asText(subject.cwd) ?? state.cwd;
       return agentId ? [] : changesTo(state, { model: state.model });
     case 'thread_name_updated':
-      return agentId ? [] : changesTo(state, { title: asText(subject.thread_name) });
+      return agentId ? [] : titled(asText(subject.thread_name));
     case 'SubAgentActivity': {
       const child = subject.kind === 'started' ? asId(subject.agent_thread_id) : undefined;
       return child ? [{ kind: 'agent', agentId: child, parentAgentId: agentId, callId: asId(subject.id) }] : [];

@@ -1,12 +1,11 @@
 // Keeps the store level with the clients' folders: all of them at the start, then each file as it changes.
-import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { clientFolders } from '../../clients/folders.ts';
-import { transcriptFiles } from '../../clients/transcripts.ts';
+import { transcriptFolders } from '../../clients/transcripts.ts';
 import type { Config } from '../../home/config.ts';
 import type { Environment } from '../../home/home.ts';
 import { CLIENT_NAMES } from '../../model/client.ts';
-import type { Destination } from './committer.ts';
+import type { Destination } from './deliveries.ts';
 import { createImporter, type Import } from './importer.ts';
 import type { Progress } from './progress.ts';
 import { watchFolders } from './watch.ts';
@@ -18,7 +17,7 @@ const MAX_REMEMBERED_IMPORTS = 20;
 const MAX_REMEMBERED_FAILURES = 1000;
 
 export function createFollower(destination: Destination, config: () => Config, env: Environment) {
-  const importer = createImporter(destination, () => config().privacy);
+  const importer = createImporter(destination, config);
   const imports = new LRUCache<number, Import>({ max: MAX_REMEMBERED_IMPORTS });
   /** Files that could not be read or stored, with the reason. They are tried again until that works. */
   const failures = new LRUCache<string, string>({ max: MAX_REMEMBERED_FAILURES });
@@ -29,9 +28,7 @@ export function createFollower(destination: Destination, config: () => Config, e
 
   const roots = () =>
     CLIENT_NAMES.flatMap((client) =>
-      clientFolders(client, config(), env).flatMap((home) =>
-        transcriptFiles[client].folders.map((name) => join(home, name)),
-      ),
+      clientFolders(client, config(), env).flatMap((home) => transcriptFolders(client, home)),
     );
 
   async function follow(paths: string[]): Promise<void> {
@@ -70,9 +67,9 @@ export function createFollower(destination: Destination, config: () => Config, e
     watch(): void {
       stopWatching ??= watchFolders(roots, onChange, destination.warn);
     },
-    /** Reads these absolute paths, or else the clients' folders. */
-    import(paths?: string[]): Import {
-      const started = importer.start(paths ?? roots(), paths !== undefined);
+    /** Reads these absolute paths. */
+    import(paths: string[], withClientFolders: boolean): Import {
+      const started = importer.start(withClientFolders ? [...paths, ...roots()] : paths, true);
       imports.set(started.progress.id, started);
       return started;
     },

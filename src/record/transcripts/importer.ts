@@ -5,7 +5,7 @@ import { messageOf } from '../../model/problem.ts';
 import { openDetails, projectIn } from '../../store/session-details.ts';
 import { knownStreams, loadCursor, whichUnread } from '../../store/sources.ts';
 import { archivedLines, sessionRowOf } from './archived-lines.ts';
-import { createCommitter, type Destination } from './committer.ts';
+import { createDeliveries, type Destination } from './deliveries.ts';
 import { list, newProgress, type Progress } from './progress.ts';
 import { type FollowerCalls, type ReaderCalls, streamKey } from './protocol.ts';
 
@@ -18,9 +18,9 @@ export interface Import {
   finished: Promise<Progress>;
 }
 
-export function createImporter(destination: Destination, privacy: () => Config['privacy']) {
+export function createImporter(destination: Destination, config: () => Config) {
   const { store, owner } = destination;
-  const committer = createCommitter(destination);
+  const deliveries = createDeliveries(destination);
   const running = new Map<number, Progress>();
   let reader: { worker: Worker; calls: BirpcReturn<ReaderCalls, FollowerCalls> } | undefined;
   let idleTimer: Timer | undefined;
@@ -42,13 +42,13 @@ export function createImporter(destination: Destination, privacy: () => Config['
     },
     knownStreams: async () => (await knownStreams(store, owner)).map(streamKey),
     async openStream(stream) {
-      await committer.settled(stream.sessionId);
+      await deliveries.settled(stream.sessionId);
       const session = await sessionRowOf(store, owner, stream.sessionId);
       const project = session && projectIn(openDetails(store.sealer, session));
       return { cursor: await loadCursor(store, owner, stream), project };
     },
     archivedLines: (stream) => archivedLines(store, owner, stream),
-    deliver: (job, delivery) => committer.deliver(progressOf(job), delivery),
+    deliver: (job, delivery) => deliveries.deliver(progressOf(job), delivery),
     unreadable: (job, file, reason) => list(progressOf(job).failures, { file, reason }),
   };
 
@@ -75,9 +75,9 @@ export function createImporter(destination: Destination, privacy: () => Config['
     try {
       if (isClosed) throw new Error('Hookline is stopping');
       reader ??= startReader();
-      await reader.calls.read({ id: progress.id, paths, isNamed, privacy: privacy() });
+      await reader.calls.read({ id: progress.id, paths, isNamed, config: config() });
     } catch (error) {
-      await committer.drained();
+      await deliveries.drained();
       for (const file of paths) list(progress.failures, { file, reason: messageOf(error) });
     }
     running.delete(progress.id);
@@ -96,7 +96,7 @@ export function createImporter(destination: Destination, privacy: () => Config['
     async close(): Promise<void> {
       isClosed = true;
       endReader('Hookline is stopping');
-      await committer.drained();
+      await deliveries.drained();
     },
   };
 }

@@ -1,4 +1,7 @@
-import { asObject, type JsonObject } from '../../model/json.ts';
+import type { JsonObject } from '../../model/json.ts';
+import { isNestedTooDeeply } from '../../model/json-depth.ts';
+import { MAX_JSON_DEPTH } from '../../model/limits.ts';
+import { parseObject } from '../../model/parse-object.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
 
 export interface Parsed {
@@ -11,10 +14,9 @@ const MAX_RESCUE_ATTEMPTS = 64;
 
 export function parseEntry(text: string): Parsed | undefined {
   try {
-    const entry = asObject(JSON.parse(text));
-    return entry && { entry, text };
+    return { entry: parseObject(text, 'The line'), text };
   } catch {
-    // The parser's message would quote the line.
+    // `damageOf` says why.
   }
 }
 
@@ -26,8 +28,10 @@ export function rescueEntry(damaged: string): Parsed | undefined {
   }
 }
 
-export const damageOf = (text: string): string =>
-  text ? 'not a JSON object' : `longer than ${MAX_LINE_BYTES / 1024 / 1024} MB`;
+export function damageOf(text: string): string {
+  if (!text) return `longer than ${MAX_LINE_BYTES / 1024 / 1024} MB`;
+  return isNestedTooDeeply(text) ? `nested more than ${MAX_JSON_DEPTH} levels deep` : 'not a JSON object';
+}
 
 /** Tells lines apart without keeping them. */
 export const hashOfLine = (text: string): string => Bun.hash(text).toString(36);

@@ -1,5 +1,3 @@
-import type { DamagedLine } from '../../store/sources.ts';
-
 /** Further paths are only counted. */
 const MAX_LISTED_PATHS = 1000;
 
@@ -13,9 +11,6 @@ export interface Progress {
   bytes: number;
   bytesRead: number;
   entries: number;
-  damagedLines: number;
-  /** Those that had not been reported before. */
-  damage: DamagedLine[];
   /** Files that do not say which session they belong to. */
   unrecognised: string[];
   failures: { file: string; reason: string }[];
@@ -30,8 +25,6 @@ export const newProgress = (id: number): Progress => ({
   bytes: 0,
   bytesRead: 0,
   entries: 0,
-  damagedLines: 0,
-  damage: [],
   unrecognised: [],
   failures: [],
 });

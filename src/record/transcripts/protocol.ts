@@ -9,7 +9,7 @@ export interface Job {
   paths: string[];
   /** A person named these paths, so a file among them counts whatever it is called. */
   isNamed: boolean;
-  privacy: Config['privacy'];
+  config: Config;
 }
 
 export interface FileVersion {
@@ -24,13 +24,14 @@ export interface Delivery {
   /** How many of the file's bytes it covers. */
   bytes: number;
   parcel?: Omit<Parcel, 'alongside'>;
-  source?: { stream: Stream; cursor: Cursor; damage: DamagedLine[]; newlyDamaged: number };
+  source?: { stream: Stream; cursor: Cursor; damage: DamagedLine[] };
   /** On the file's last piece. */
   end?: FileEnd;
 }
 
+/** A file is `passed` over when it is gone, or another job has just read it. */
 export type FileEnd =
-  { kind: 'read'; version: string } | { kind: 'unrecognised' | 'gone' } | { kind: 'failed'; reason: string };
+  { kind: 'read'; version: string } | { kind: 'unrecognised' | 'passed' } | { kind: 'failed'; reason: string };
 
 export interface ReaderCalls {
   /** Resolves when all that it read is committed. */

@@ -1,11 +1,10 @@
 // Reads one file of any kind, in the Worker.
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { dirname } from 'node:path';
 import { transcriptFiles } from '../../clients/transcripts.ts';
-import type { Item } from '../../model/item.ts';
 import type { JsonObject } from '../../model/json.ts';
-import { MAX_BODY_BYTES } from '../../model/limits.ts';
 import { aboutStream, agentOfStream, type Stream } from '../../model/transcript.ts';
+import { readOutputFile } from '../output-file.ts';
 import type { FoundFile } from './discovery.ts';
 import { type Identity, identify } from './identify.ts';
 import { FILE_START, type Line, linesOf, type Position } from './lines.ts';
@@ -111,17 +110,13 @@ async function readDescription(file: FoundFile, of: string, outlet: Outlet, cwd:
 async function readOutput(file: FoundFile, main: Identity | undefined, outlet: Outlet): Promise<boolean> {
   if (!main?.firstAt) return false;
   const open = await outlet.open(main, main.firstAt);
-  if (!open) return true;
+  if (open?.capture !== 'content') return true;
   await Bun.sleep(Math.max(0, Math.min(SETTLE_MS, file.modifiedAt + SETTLE_MS - Date.now())));
-  const content = Bun.file(file.path);
-  const bytes = await content.slice(0, MAX_BODY_BYTES).bytes();
+  const item = readOutputFile(file.path, [dirname(dirname(file.path))], open.redactor, main.firstAt);
   // Images and documents that a tool fetched are no text, and cannot be redacted.
-  if (bytes.includes(0)) return true;
-  const body = open.redactor.text(new TextDecoder().decode(bytes));
-  const meta = content.size > MAX_BODY_BYTES ? { cutFrom: content.size } : undefined;
-  const item: Item = { kind: 'file', name: basename(file.path), at: main.firstAt, meta, body };
-  const record = open.keep({ sessionId: main.stream.sessionId, client: main.client, item, facts: [] });
-  if (record) await outlet.send({ parcel: parcelOf(main, [record]) }, file.size);
+  if (!item || item.body.includes('\0')) return true;
+  const record = { sessionId: main.stream.sessionId, client: main.client, item, facts: [] };
+  await outlet.send({ parcel: parcelOf(main, [record]) }, file.size);
   return true;
 }
 

@@ -3,7 +3,7 @@ import type { ClientName } from '../../model/client.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { ReaderState, Reading, Stream } from '../../model/transcript.ts';
 
-/** A line that defeats its reader, as by its depth, is still archived, and a later reader may do better. */
+/** A line that defeats its reader is still archived, and a later reader may do better. */
 export function readingOf(
   client: ClientName,
   stream: Stream,

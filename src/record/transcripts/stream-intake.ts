@@ -11,6 +11,7 @@ import { type Stream, timeOfEntry } from '../../model/transcript.ts';
 import type { Redactor } from '../../privacy/redactor.ts';
 import { packItems } from '../../store/block-format.ts';
 import type { Cursor, DamagedLine } from '../../store/sources.ts';
+import { type Capture, underCapture } from '../policy.ts';
 import type { Line, Position } from './lines.ts';
 import { damageOf, hashOfLine, type Parsed } from './parse-line.ts';
 import type { Delivery } from './protocol.ts';
@@ -28,8 +29,7 @@ export interface OpenStream {
   cursor: Cursor;
   project?: string;
   redactor: Redactor;
-  /** What the privacy settings leave of a record. */
-  keep(record: SessionRecord): SessionRecord | undefined;
+  capture: Capture;
 }
 
 export function parcelOf(
@@ -44,7 +44,6 @@ export function parcelOf(
 export class StreamIntake {
   #records: SessionRecord[] = [];
   #damage: DamagedLine[] = [];
-  #newlyDamaged = 0;
   #characters = 0;
   #last?: Line;
   #hasAdded = false;
@@ -69,13 +68,12 @@ export class StreamIntake {
 
   addDamage(line: Line): void {
     this.#last = line;
-    this.#newlyDamaged++;
     if (++this.open.cursor.damaged > MAX_LISTED_DAMAGE) return;
     this.#damage.push({ file: this.path, line: line.number, reason: damageOf(line.text) });
   }
 
   add(line: Line, parsed: Parsed): void {
-    const { client, stream, cursor, project, redactor, keep } = this.open;
+    const { client, stream, cursor, project, redactor, capture } = this.open;
     this.#last = line;
     const body = redactor.json(parsed.text);
     if (this.#isArchived(body)) return;
@@ -84,7 +82,7 @@ export class StreamIntake {
     const { facts } = readingOf(client, stream, cursor.state, entry, cursor.at);
     const item: Item = { kind: 'entry', name: stream.name, at: cursor.at, body };
     if (project && facts.some((fact) => fact.kind === 'session' && fact.cwd)) item.meta = { project };
-    const record = keep({ sessionId: stream.sessionId, client, item, facts });
+    const [record] = underCapture(capture, [{ sessionId: stream.sessionId, client, item, facts }]);
     if (!record) return;
     this.#records.push(record);
     this.#characters += body.length;
@@ -112,9 +110,9 @@ export class StreamIntake {
     const [offset, number] = [last.offset - this.start.offset, last.number - this.start.number];
     const isSettled = !this.#archived || (isEnd && !isOlderCopy);
     cursor.last = isSettled ? { offset, number, hash: hashOfLine(last.text) } : undefined;
-    const source = { stream, cursor: structuredClone(cursor), damage: this.#damage, newlyDamaged: this.#newlyDamaged };
+    const source = { stream, cursor: structuredClone(cursor), damage: this.#damage };
     const piece = { parcel: parcelOf(this.open, this.#records), source };
-    [this.#records, this.#damage, this.#newlyDamaged, this.#characters] = [[], [], 0, 0];
+    [this.#records, this.#damage, this.#characters] = [[], [], 0];
     if (isSettled) this.#last = undefined;
     return piece;
   }

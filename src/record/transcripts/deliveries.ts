@@ -28,7 +28,7 @@ interface Waiting {
   freshDamage?: DamagedLine[];
 }
 
-export function createCommitter({ store, owner, commit, warn }: Destination) {
+export function createDeliveries({ store, owner, commit, warn }: Destination) {
   const queue: Waiting[] = [];
   const failedFiles = new Map<string, string>();
   let draining: Promise<void> | undefined;
@@ -59,16 +59,13 @@ export function createCommitter({ store, owner, commit, warn }: Destination) {
     for (const waiting of group) report(waiting);
   }
 
-  function report({ delivery: { path, bytes, parcel, source, end }, progress, done, freshDamage }: Waiting): void {
+  function report({ delivery: { path, bytes, parcel, end }, progress, done, freshDamage }: Waiting): void {
     const failure = failedFiles.get(path);
     progress.bytesRead += bytes;
     if (!failure) {
       progress.entries += parcel?.records.length ?? 0;
-      progress.damagedLines += source?.newlyDamaged ?? 0;
-      for (const { file, line, reason } of freshDamage ?? []) {
+      for (const { file, line, reason } of freshDamage ?? [])
         warn(`Skipped a damaged line: ${file}:${line} is ${reason}.`);
-        list(progress.damage, { file, line, reason });
-      }
     }
     if (end) {
       progress.filesRead++;
