@@ -1,5 +1,6 @@
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
+import type { Housekeeper } from '../record/housekeeping/housekeeper.ts';
 import type { Intake } from '../record/intake.ts';
 import type { Follower } from '../record/transcripts/follower.ts';
 import type { Store } from '../store/store.ts';
@@ -12,7 +13,7 @@ export interface Status {
   url: string | null;
   /** Why there is no `url`. */
   webProblem: string | null;
-  /** Why events cannot be stored now. */
+  /** Why events cannot be stored or indexed now. */
   storeProblem: string | null;
   socket: string;
   /** Events and files not yet stored and indexed: the sum of `waiting`. */
@@ -27,6 +28,7 @@ export interface Services {
   config(): Config;
   store: Store;
   intake: Intake;
+  housekeeper: Housekeeper;
   follower: Follower;
   ownerToken: string;
   /** Resolves when queries will see all that has happened so far. */

@@ -9,6 +9,7 @@ import { liveConfig } from '../home/live-config.ts';
 import { processStartOf } from '../home/processes.ts';
 import { loadMasterKey } from '../privacy/master-key.ts';
 import { createSealer } from '../privacy/sealer.ts';
+import { startHousekeeper } from '../record/housekeeping/housekeeper.ts';
 import { createIntake } from '../record/intake.ts';
 import { openStore } from '../store/store.ts';
 import { followTranscripts } from './follow-transcripts.ts';
@@ -30,19 +31,21 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const config = liveConfig(home);
   const masterKey = loadMasterKey(home, env);
   const store = part(await openStore(home, masterKey));
+  const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
+  intake.stored.subscribe(housekeeper.nudge);
   const follower = part(followTranscripts(home, store, intake, config, env));
   const clients = part(watchClients(store, intake, onError));
 
   async function status(): Promise<Status> {
-    const waiting = { events: intake.backlog(), files: follower.backlog() };
+    const waiting = { events: intake.backlog(), files: follower.backlog(), index: await housekeeper.backlog() };
     return {
       running: true,
       pid: process.pid,
       version: manifest.version,
       url: listeners.url,
       webProblem: listeners.webProblem,
-      storeProblem: intake.outage() ?? null,
+      storeProblem: intake.outage() ?? housekeeper.failure() ?? null,
       socket: home.socket,
       backlog: Object.values(waiting).reduce((sum, count) => sum + count, 0),
       waiting,
@@ -56,6 +59,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     store,
     intake,
     follower,
+    housekeeper,
     ownerToken: ownerTokenOf(masterKey),
     upToDate: () => intake.settled().then(clients.look),
     status,

@@ -19,6 +19,7 @@ const TOKENS = [
   ['openai', 'sk-proj-', random(90)],
   ['github', 'ghp_', random(36)],
   ['github', 'github_pat_', random(82)],
+  ['hookline', 'hookline_', random(43)],
   ['gitlab', 'glpat-', random(20)],
   ['aws', 'AKIA', random(16).toUpperCase()],
   ['google', 'AIza', random(35)],

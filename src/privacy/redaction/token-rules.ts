@@ -33,6 +33,7 @@ const tokenAround = (label: string, keyword: string, head: RegExp, tail: RegExp)
 
 /** Credentials that their issuers give a recognisable form. */
 export const TOKEN_RULES: Rule[] = [
+  token('hookline', 'hookline_', /hookline_[\w-]{43}(?![\w-])/y),
   token('anthropic', 'sk-ant-', /sk-ant-[\w-]{20,}/y),
   token('openai', 'sk-', /sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z\d]{20}[\w-]*)/y),
   token('github', 'ghp_ gho_ ghu_ ghs_ ghr_', /gh[pousr]_[A-Za-z\d]{20,}/y),

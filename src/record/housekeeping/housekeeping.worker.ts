@@ -1,0 +1,71 @@
+import { sql } from 'kysely';
+import type { Home } from '../../home/home.ts';
+import { log } from '../../home/log.ts';
+import { messageOf } from '../../model/problem.ts';
+import { openIndex } from '../../store/open-index.ts';
+import { looseSessions, repackSession } from '../../store/repack.ts';
+import { isDamage } from '../../store/sqlite/index-file.ts';
+import { openSqliteEngine } from '../../store/sqlite/sqlite-engine.ts';
+import { releaseSpace } from '../../store/sqlite/upkeep.ts';
+import { storeOn } from '../../store/store.ts';
+import { createIndexer } from './indexer.ts';
+
+export interface WorkerSetup {
+  home: Home;
+  dataKey: Uint8Array;
+}
+
+export type Job =
+  | { kind: 'index' }
+  /** Repacks these sessions for a short while. */
+  | { kind: 'repack'; sessions: number[] }
+  | { kind: 'tidy' }
+  | { kind: 'drop'; sessions: number[] }
+  | { kind: 'close' };
+
+/** `isDone: false` asks for the same job again. */
+export type Outcome = { isDone: boolean } | { error: string; isIndexDamaged: boolean };
+
+const REPACK_STEP_MS = 200;
+
+function open({ home, dataKey }: WorkerSetup) {
+  const store = storeOn(openSqliteEngine(home.store), dataKey);
+  const index = openIndex(home, store);
+  const report = (message: string) => log(home, message);
+  const indexStep = createIndexer(store, index, report);
+
+  async function repackStep(sids: Set<number>): Promise<boolean> {
+    const deadline = performance.now() + REPACK_STEP_MS;
+    for (const session of await looseSessions(store)) {
+      if (!sids.has(session.sid)) continue;
+      for await (const _ of repackSession(store, session, report)) if (performance.now() > deadline) return false;
+    }
+    return true;
+  }
+
+  async function perform(job: Job): Promise<boolean> {
+    if (job.kind === 'index' || job.kind === 'repack') {
+      const isDone = await (job.kind === 'index' ? indexStep() : repackStep(new Set(job.sessions)));
+      // Copying the log into the file here leaves the thread that answers hooks little of that to do.
+      if (!store.shared) await sql`pragma wal_checkpoint(passive)`.execute(store.db);
+      return isDone;
+    }
+    if (job.kind === 'drop') await index.drop(job.sessions);
+    else if (job.kind === 'close') await Promise.all([index.close(), store.close()]);
+    else await Promise.all([index.tidy(), store.shared || releaseSpace(home.store)]);
+    return true;
+  }
+  return perform;
+}
+
+declare const self: Worker;
+let perform: ReturnType<typeof open> | undefined;
+
+self.onmessage = async ({ data }: MessageEvent<{ setup: WorkerSetup; job: Job }>) => {
+  try {
+    perform ??= open(data.setup);
+    self.postMessage({ isDone: await perform(data.job) } satisfies Outcome);
+  } catch (error) {
+    self.postMessage({ error: messageOf(error), isIndexDamaged: isDamage(error) } satisfies Outcome);
+  }
+};
