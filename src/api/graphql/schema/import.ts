@@ -106,6 +106,7 @@ builder.mutationFields((t) => ({
     args: { id: t.arg.id({ required: true }) },
     async resolve(_, { id }, context) {
       const progress = await importFor(context, id).finished;
+      await context.services.housekeeper.indexAll();
       return { progress, damage: await takeUntoldDamage(context.store, context.viewer.owner) };
     },
   }),
