@@ -39,3 +39,6 @@ export const printJson = (value: unknown): Promise<void> => print(jsonText(value
 /** The text that ends a command's `--help`. */
 export const examples = (...lines: string[]): string =>
   `\n${lines.length > 1 ? 'Examples' : 'Example'}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

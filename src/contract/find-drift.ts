@@ -124,3 +124,10 @@ export function findDrift(
       DRIFT_KINDS.indexOf(a.kind) - DRIFT_KINDS.indexOf(b.kind),
   );
 }
+
+/** What was first seen at or after this time. A new version that repeats an old difference is no news. */
+export function firstSeenSince(drifts: Drift[], since: number): Drift[] {
+  const keyOf = ({ client, event, message }: Drift) => `${client} ${event} ${message}`;
+  const old = new Set(drifts.filter(({ firstSeenAt }) => firstSeenAt && Date.parse(firstSeenAt) < since).map(keyOf));
+  return drifts.filter((drift) => !old.has(keyOf(drift)));
+}

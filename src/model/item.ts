@@ -19,6 +19,8 @@ export interface ItemMeta extends Origin {
   processStart?: string;
   /** The size in bytes before it was cut to the limit. */
   cutFrom?: number;
+  /** Hookline put this payload together, or left fields out, so it says nothing about what the client sends. */
+  isPartial?: boolean;
   /** On a note that stands for a transcript entry whose content is not kept. */
   fromEntry?: boolean;
 }
@@ -50,6 +52,8 @@ export interface HookSummary {
   toolName?: string;
   callId?: string;
   cwd?: string;
+  /** The names and types of its fields. */
+  shape?: string;
 }
 
 /** Facts that come with no payload or transcript line behind them: from MCP, another machine, or Hookline itself. */

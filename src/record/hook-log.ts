@@ -56,3 +56,11 @@ export async function* readHookLog(path: string, client?: ClientName): AsyncGene
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Problem('not_found', `There is no file ${path}.`);
   for await (const lines of linesOf(path, FILE_START)) yield lines.map((line) => parseLogLine(line, client));
 }
+
+/** Tells a hook log from a transcript by its first lines. */
+export async function isHookLog(path: string): Promise<boolean> {
+  if (path.endsWith('.zst') || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  for await (const chunk of readHookLog(path))
+    return chunk.some((hook) => !('problem' in hook) && hook.payload.session_id !== undefined);
+  return false;
+}

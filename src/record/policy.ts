@@ -80,7 +80,12 @@ export function withoutContent(record: SessionRecord): SessionRecord | undefined
   if (kind === 'file') return undefined;
   if (kind === 'hook') {
     const payload = metadataOfPayload(JSON.parse(item.body));
-    return hookRecord(sessionId, client, { kind, name, at, meta, body: JSON.stringify(payload) }, payload);
+    return hookRecord(
+      sessionId,
+      client,
+      { kind, name, at, meta: { ...meta, isPartial: true }, body: JSON.stringify(payload) },
+      payload,
+    );
   }
   const note: Note = { facts: record.facts.flatMap(metadataOfFact) };
   if (note.facts.length === 0) return undefined;

@@ -1,5 +1,6 @@
 import type { Payload } from '../clients/catalogues.ts';
 import { factsOfHook, summaryOfHook } from '../clients/hooks.ts';
+import { shapeOf } from '../clients/payload-shape.ts';
 import type { SessionClient } from '../model/client.ts';
 import type { Item, Note, SessionRecord } from '../model/item.ts';
 
@@ -8,7 +9,7 @@ export const hookRecord = (sessionId: string, client: SessionClient, item: Item,
   client,
   item,
   facts: factsOfHook(client, payload, item),
-  hook: summaryOfHook(payload),
+  hook: { ...summaryOfHook(payload), shape: shapeOf(payload) },
 });
 
 /** The note's text must be redacted already. */

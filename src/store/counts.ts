@@ -37,6 +37,7 @@ export class Counts {
     this.tally('hooks', hook.event, hook.tool ?? '', 0, sign);
     this.tally('hook_times', '', '', quarterOf(hook.stamp / 1000), sign);
     if (hook.cwd_key !== null) this.tally('cwd_hooks', '', '', hook.cwd_key, sign);
+    if (hook.shape !== null) this.tally('shapes', '', '', hook.shape, sign);
   }
 
   call(call: CallRow, session: SessionRow, sign: Sign): void {

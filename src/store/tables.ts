@@ -3,7 +3,7 @@
  * Times are milliseconds since 1970. A `key` is a keyed fingerprint of an id or a path. `sealed` columns are encrypted.
  */
 import type { Generated } from 'kysely';
-import type { SessionClient } from '../model/client.ts';
+import type { ClientName, SessionClient } from '../model/client.ts';
 import type { CallOutcome, Phase, RunOutcome, ThreadState } from '../model/fact.ts';
 import type { Item } from '../model/item.ts';
 import type { Role } from '../model/part.ts';
@@ -77,6 +77,22 @@ export interface HookRow extends InSession {
   tool: string | null;
   call_key: number | null;
   cwd_key: number | null;
+  /** The key in `shapes`; null for a payload that is not as its client sent it. */
+  shape: number | null;
+}
+
+/** The payloads of one client version and event that have the same fields. */
+export interface ShapeRow {
+  owner: number;
+  key: number;
+  /** The same for every version that sends these fields. */
+  form: number;
+  client: ClientName;
+  /** Empty when unknown. */
+  version: string;
+  event: string;
+  first_stamp: number;
+  last_stamp: number;
 }
 
 export interface RunRow extends InSession {
@@ -192,10 +208,11 @@ export interface UsageRow extends UsageTotalRow {
  * | `calls`        | tool        | outcome | project key     |
  * | `skills`       | skill's key |         | project key     |
  * | `durations`    | tool        |         | `durationSlot`  |
+ * | `shapes`       |             |         | the shape's key |
  */
 export interface TallyRow {
   owner: number;
-  kind: 'hooks' | 'hook_times' | 'cwd_hooks' | 'cwd_sessions' | 'calls' | 'skills' | 'durations';
+  kind: 'hooks' | 'hook_times' | 'cwd_hooks' | 'cwd_sessions' | 'calls' | 'skills' | 'durations' | 'shapes';
   name: string;
   detail: string;
   slot: number;
@@ -211,6 +228,7 @@ export interface Tables {
   sessions: Omit<SessionRow, 'sid'> & { sid: Generated<number> };
   blocks: Omit<BlockRow, 'id'> & { id: Generated<number> };
   hooks: HookRow;
+  shapes: ShapeRow;
   /** Files and notes, by name. */
   named_items: InSession & { kind: Item['kind']; name: string; seq: number };
   /** The text behind a key: a folder, a file or a skill. */

@@ -65,7 +65,9 @@ builder.mutationField('recordHook', (t) =>
       });
       const at = preciseNow();
       const event = { id: newEventId(at), at, client: clientNamed(input.client ?? 'claude-code'), origin: {}, text };
-      await intake.accept(context.viewer.owner, intake.normalise(event, parsePayload(text), context.caller.isLocal));
+      const records = intake.normalise(event, parsePayload(text), context.caller.isLocal);
+      for (const { item } of records) item.meta = { ...item.meta, isPartial: true };
+      await intake.accept(context.viewer.owner, records);
       await intake.settled();
       const [hook] = await hooksById(context, [event.id]);
       if (hook) return hook;
