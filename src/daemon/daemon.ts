@@ -30,7 +30,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
 
   const config = liveConfig(home);
   const masterKey = loadMasterKey(home, env);
-  const store = part(await openStore(home, masterKey));
+  const store = part(await openStore(home, masterKey, env));
   const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
   intake.stored.subscribe(housekeeper.nudge);

@@ -17,6 +17,14 @@ const hasData = (home: Home) => existsSync(home.store) || readdirSync(home.queue
 /** Makes a key for a home that has no data yet, and never over existing data. */
 export function loadMasterKey(home: Home, env: Environment): Buffer {
   if (env.HOOKLINE_KEY) return decodeKey(env.HOOKLINE_KEY, 'HOOKLINE_KEY');
+  if (env.HOOKLINE_DATABASE_URL && !existsSync(home.key)) {
+    // A key made here would be lost with this replica, and the database with it.
+    throw new Problem(
+      'invalid',
+      'HOOKLINE_DATABASE_URL needs HOOKLINE_KEY, the same on every replica. For a new database, make one with ' +
+        '`openssl rand -base64 32` and keep it safe.',
+    );
+  }
   if (!existsSync(home.key) && !hasData(home)) {
     createAtomically(home.key, `${randomBytes(KEY_BYTES).toString('base64')}\n`);
   }

@@ -1,4 +1,5 @@
 import type { Insertable, Kysely, Selectable } from 'kysely';
+import type { Unsubscribe } from '../model/channel.ts';
 import type { Tables } from './tables.ts';
 
 export type TableName = keyof Tables;
@@ -31,16 +32,32 @@ export interface Dialect {
   clustered: string;
 }
 
+/** Something that changed for an owner. Whoever hears it reads the store to learn what. */
+export interface Notice {
+  topic: 'sessions' | 'guard';
+  owner: number;
+}
+
+/** The other daemons of a shared store. */
+export interface Peers {
+  tell(notice: Notice): Promise<void>;
+  /** Notices are lost while there is no connection, so each time that there is one again, read the store again. */
+  listen(onNotice: (notice: Notice) => void, onConnection: (isUp: boolean) => void): Unsubscribe;
+}
+
 export interface Engine {
+  /** What `openEngine` takes. It may hold a password. */
+  address: string;
   dialect: Dialect;
   /** Several daemons write to it, so none may keep acknowledged events on its own disk. */
   shared: boolean;
+  peers?: Peers;
   /** For reading. Inside `transact` use the transaction's own, since this one waits for it. */
   db: Kysely<Tables>;
   /** Durable when it resolves. */
   transact<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
-  /** Keeps other daemons from migrating until this transaction ends. */
-  lockSchema(tx: Transaction): Promise<void>;
+  /** Transactions that lock the same name run one after another. On PostgreSQL the others run side by side. */
+  lock(tx: Transaction, name: string): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -15,7 +15,7 @@ export async function migrate(engine: Engine): Promise<void> {
     .map((file) => basename(file, '.ts'))
     .sort();
   await engine.transact(async (tx) => {
-    await engine.lockSchema(tx);
+    await engine.lock(tx, 'schema');
     await sql`create table if not exists migrations (name text primary key)`.execute(tx.db);
     const applied = (await tx.db.selectFrom('migrations').select('name').execute()).map((row) => row.name);
     const unknown = applied.find((name) => !known.includes(name));

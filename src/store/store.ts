@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import type { Home } from '../home/home.ts';
+import type { Environment, Home } from '../home/home.ts';
 import { Problem } from '../model/problem.ts';
 import { KEY_BYTES } from '../privacy/master-key.ts';
 import { createSealer, type Sealer } from '../privacy/sealer.ts';
 import type { Engine } from './engine.ts';
 import { migrate } from './migrate.ts';
-import { openSqliteEngine } from './sqlite/sqlite-engine.ts';
+import { openEngine, storeAddress } from './open-engine.ts';
 
 /** The first user, who is the only one in an embedded store. */
 export const LOCAL_OWNER = 1;
@@ -18,7 +18,7 @@ export interface Store extends Engine {
 
 function unwrapDataKey(engine: Engine, master: Sealer): Promise<Uint8Array> {
   return engine.transact(async (tx) => {
-    await engine.lockSchema(tx);
+    await engine.lock(tx, 'schema');
     const [wrapped] = await tx.find('settings', ['name'], [[DATA_KEY]]);
     if (!wrapped) {
       const dataKey = randomBytes(KEY_BYTES);
@@ -43,8 +43,8 @@ export const storeOn = (engine: Engine, dataKey: Uint8Array): Store => ({
   sealer: createSealer(dataKey),
 });
 
-export async function openStore(home: Home, masterKey: Uint8Array): Promise<Store> {
-  const engine = openSqliteEngine(home.store);
+export async function openStore(home: Home, masterKey: Uint8Array, env: Environment = {}): Promise<Store> {
+  const engine = await openEngine(storeAddress(home, env));
   try {
     await migrate(engine);
     return storeOn(engine, await unwrapDataKey(engine, createSealer(masterKey)));

@@ -1,5 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { engineEnvironment } from './engine.ts';
 import { scratchFolder } from './scratch.ts';
 
 const LAUNCHER = join(import.meta.dir, '../../bin/hookline.js');
@@ -32,9 +34,15 @@ export function openDesk({ programs = {}, env: extraEnv = {}, homeName = 'home' 
     LANG: 'C.UTF-8',
     TERM: 'xterm-256color',
     HOOKLINE_PORT: '0',
+    ...(!('HOOKLINE_DATABASE_URL' in extraEnv) && engineEnvironment()),
     ...extraEnv,
     HOME: home,
   };
+  if (env.HOOKLINE_DATABASE_URL && !env.HOOKLINE_KEY) {
+    const folder = env.HOOKLINE_HOME ?? join(home, '.hookline');
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'master.key'), randomBytes(32).toString('base64'), { mode: 0o600 });
+  }
   Bun.spawnSync(['git', 'init', '--quiet', '--initial-branch=main'], { cwd: project, env });
   const cleanUps = [];
 

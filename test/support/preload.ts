@@ -4,6 +4,7 @@ import { afterAll } from 'bun:test';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { startEngine, stopEngine } from './engine.ts';
 
 const KEPT = /^(PATH|CI|HOOKLINE_TEST_.*)$/;
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hl-')));
@@ -13,4 +14,9 @@ process.env.HOME = join(scratch, 'home');
 process.env.TMPDIR = scratch;
 mkdirSync(process.env.HOME);
 
-afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+await startEngine();
+
+afterAll(async () => {
+  await stopEngine();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});

@@ -72,12 +72,13 @@ export function openSqliteEngine(path: string): Engine {
   const operations = batchOperations(prepare);
 
   return {
+    address: path,
     dialect: { serial: 'integer primary key autoincrement', text: 'text', bytes: 'blob', clustered: 'without rowid' },
     shared: false,
     db,
     transact: (work) => db.transaction().execute((transaction) => work({ db: transaction, ...operations })),
     // A write transaction holds the whole file already.
-    lockSchema: async () => {},
+    lock: async () => {},
     async close() {
       statements.clear();
       await db.destroy();

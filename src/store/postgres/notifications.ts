@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { Client, type ClientConfig, type Pool } from 'pg';
+import type { Peers } from '../engine.ts';
+
+const CHANNEL = 'hookline';
+const RETRY_MS = 250;
+/** A connection that only listens would never notice that the other end has gone. */
+const PING_MS = 5000;
+
+/** LISTEN and NOTIFY. A notice names no content: it only says where to look. */
+export function peersThrough(pool: Pool, settings: ClientConfig): Peers {
+  const self = randomUUID();
+  return {
+    async tell(notice) {
+      await pool.query('select pg_notify($1, $2)', [CHANNEL, JSON.stringify({ from: self, notice })]);
+    },
+    listen(onNotice, onConnection) {
+      let client: Client | undefined;
+      let timer: Timer | undefined;
+
+      function drop(lost: Client): void {
+        if (client !== lost) return;
+        client = undefined;
+        clearTimeout(timer);
+        lost.end().catch(() => {});
+        onConnection(false);
+        timer = setTimeout(connect, RETRY_MS);
+      }
+
+      function pingLater(open: Client): void {
+        const ping = () => open.query('select 1').then(() => pingLater(open));
+        if (client === open) timer = setTimeout(() => ping().catch(() => drop(open)), PING_MS);
+      }
+
+      async function connect(): Promise<void> {
+        const next = new Client({ ...settings, query_timeout: PING_MS });
+        client = next;
+        next.on('error', () => drop(next));
+        next.on('notification', ({ payload }) => {
+          const message = JSON.parse(payload ?? '{}');
+          if (message.from !== self) onNotice(message.notice);
+        });
+        try {
+          await next.connect();
+          await next.query(`listen ${CHANNEL}`);
+        } catch {
+          return drop(next);
+        }
+        if (client === next) onConnection(true);
+        pingLater(next);
+      }
+
+      void connect();
+      return () => {
+        const last = client;
+        client = undefined;
+        clearTimeout(timer);
+        last?.end().catch(() => {});
+      };
+    },
+  };
+}
