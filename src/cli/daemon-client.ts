@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs';
-import { type DaemonInfo, daemonAnswers, readDaemonInfo } from '../home/daemon-info.ts';
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import { type DaemonInfo, daemonAnswers, endDaemon, readDaemonInfo } from '../home/daemon-info.ts';
 import { currentHome, type Home } from '../home/home.ts';
 import { Problem } from '../model/problem.ts';
 
@@ -10,9 +12,15 @@ export interface GraphqlResponse<Data> {
 
 const ANSWER_WITHIN_MS = 2000;
 
-async function startDaemon(home: Home): Promise<DaemonInfo> {
-  const { readStartFailure, saveEnvironment, spawnDaemon } = await import('../home/spawn-daemon.ts');
-  saveEnvironment(home, process.env);
+const isOlder = (info: DaemonInfo) => Bun.semver.order(info.version, version) < 0;
+
+/** `replaced` is ended only once the new runtime is in place, so that no hook can start the old code again. */
+async function startDaemon(home: Home, replaced?: DaemonInfo): Promise<DaemonInfo> {
+  const { installRuntime, runtimeVersion } = await import('../setup/runtime.ts');
+  if (runtimeVersion(home)) installRuntime(home);
+  if (replaced) await endDaemon(replaced);
+  const { readStartFailure, saveEnvironment, spawnDaemon, updateEnvironment } = await import('../home/spawn-daemon.ts');
+  (replaced ? updateEnvironment : saveEnvironment)(home, process.env);
   for (const file of [home.downMarker, home.startFailure]) rmSync(file, { force: true });
   const daemon = spawnDaemon(home, process.env.HOOKLINE_KEY);
   for (let hasEnded = false; !hasEnded; await Bun.sleep(10)) {
@@ -69,8 +77,17 @@ export function clientOf(home: Home, info: DaemonInfo) {
 }
 export type DaemonClient = ReturnType<typeof clientOf>;
 
-/** Starts the daemon if none answers. */
+/** Starts the daemon if none answers, or if the one that runs is of an older version. */
 export async function connect(home = currentHome()): Promise<DaemonClient> {
   const info = readDaemonInfo(home);
+  if (info && isOlder(info)) return clientOf(home, await startDaemon(home, info));
   return clientOf(home, info && (await daemonAnswers(home, ANSWER_WITHIN_MS)) ? info : await startDaemon(home));
+}
+
+/** After `install`. A `serve` of this version is left alone: a person or a service manager looks after it. */
+export async function moveDaemonToRuntime(home: Home): Promise<void> {
+  const { DAEMON_ENTRY, daemonCode } = await import('../home/spawn-daemon.ts');
+  const info = readDaemonInfo(home);
+  const isElsewhere = info?.entry.endsWith(DAEMON_ENTRY) && info.entry !== join(daemonCode(home).root, DAEMON_ENTRY);
+  if (info && (isElsewhere || isOlder(info))) await startDaemon(home, info);
 }

@@ -7,13 +7,15 @@ export interface DaemonInfo {
   pid: number;
   processStart: string | undefined;
   version: string;
+  /** The file that it was started with: the daemon's own, or the CLI's for `serve`. */
+  entry: string;
   /** The owner's bearer token. */
   token: string;
   url: string | null;
 }
 
-export const writeDaemonInfo = (home: Home, info: DaemonInfo): void =>
-  writeAtomically(home.daemonInfo, JSON.stringify(info));
+export const writeDaemonInfo = (home: Home, info: Omit<DaemonInfo, 'entry'>): void =>
+  writeAtomically(home.daemonInfo, JSON.stringify({ ...info, entry: Bun.main }));
 
 /** Undefined unless the process that wrote it still lives. */
 export function readDaemonInfo(home: Home): DaemonInfo | undefined {

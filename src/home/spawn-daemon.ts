@@ -1,8 +1,9 @@
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../model/problem.ts';
 import { readTextIfPresent, writeAtomically } from './files.ts';
 import { createHomeFolders, type Environment, type Home, userHome } from './home.ts';
+import { currentRuntime } from './hook-command.ts';
 import { processStartOf } from './processes.ts';
 
 const PACKAGE_ROOT = join(import.meta.dir, '../..');
@@ -52,11 +53,27 @@ export const savedEnvironment = (home: Home): Environment => ({
   ...JSON.parse(readTextIfPresent(home.savedEnvironment) ?? '{}'),
 });
 
+/** For an install or an upgrade, which must not move the port or the store because this shell does not name them. */
+export function updateEnvironment(home: Home, env: Environment): void {
+  const { HOOKLINE_PORT, HOOKLINE_DATABASE_URL } = savedEnvironment(home);
+  saveEnvironment(home, { HOOKLINE_PORT, HOOKLINE_DATABASE_URL, ...env });
+}
+
+export const DAEMON_ENTRY = 'src/daemon/main.ts';
+
+/** Once there is a runtime, every daemon runs from it, so that none depends on a folder that npm may remove. */
+export function daemonCode(home: Home): { root: string; bun: string } {
+  if (!existsSync(currentRuntime(home))) return { root: PACKAGE_ROOT, bun: process.execPath };
+  const root = realpathSync(currentRuntime(home));
+  return { root, bun: join(root, 'bun') };
+}
+
 /** Starts a daemon that outlives this process. If another one holds the home, it ends by itself. */
 export function spawnDaemon(home: Home, key?: string): Bun.Subprocess {
-  const isolation = ['--no-env-file', '--no-install', `--config=${join(PACKAGE_ROOT, 'bunfig.toml')}`];
-  const daemon = Bun.spawn([process.execPath, ...isolation, join(PACKAGE_ROOT, 'src/daemon/main.ts')], {
-    cwd: PACKAGE_ROOT,
+  const { root, bun } = daemonCode(home);
+  const isolation = ['--no-env-file', '--no-install', `--config=${join(root, 'bunfig.toml')}`];
+  const daemon = Bun.spawn([bun, ...isolation, join(root, DAEMON_ENTRY)], {
+    cwd: root,
     env: { ...savedEnvironment(home), HOOKLINE_HOME: home.root, HOOKLINE_KEY: key, DO_NOT_TRACK: '1' },
     stdio: ['ignore', 'ignore', 'ignore'],
     detached: true,

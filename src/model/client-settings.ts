@@ -25,6 +25,8 @@ export interface ClientSettings {
   programFolders: string[];
   hooksFile: string;
   readsByteOrderMark: boolean;
+  /** Whether a handler that is in two of its settings files runs only once. Plugins are not among those. */
+  mergesEqualHandlers: boolean;
   /** The version whose events are safe to register when the real one cannot be found out. */
   assumedVersion: string;
   /** When newly installed hooks begin to run. */

@@ -9,6 +9,7 @@ import type { OpenSession, PlacedRecord } from '../store/merge/batch.ts';
 import { openDetails, projectIn } from '../store/session-details.ts';
 import type { Store } from '../store/store.ts';
 import { captureOf, hasCaptureRules, underCapture } from './policy.ts';
+import { takeProbes } from './probes.ts';
 
 /** What one commit added. The bodies of imported entries may be empty. */
 export interface Stored {
@@ -57,6 +58,7 @@ export function createCommitter(home: Home, store: Store, config: () => Config) 
     /** Adds a step to every commit's transaction. */
     derive: (deriver: Deriver): void => void derivers.push(deriver),
     async commit(owner: number, parcels: Parcel[]): Promise<Stored> {
+      parcels = await takeProbes(store, parcels);
       if (hasCaptureRules(config())) parcels = await Promise.all(parcels.map((parcel) => underPolicy(owner, parcel)));
       else excluded.clear();
       const { placed, sessions } = await commit(store, owner, parcels, derivers);

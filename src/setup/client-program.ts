@@ -16,7 +16,7 @@ export async function versionOf(program: string | undefined, env: Environment): 
   if (!program) return;
   try {
     const child = Bun.spawn([program, '--version'], { cwd: '/', env, stderr: 'ignore', timeout: VERSION_TIMEOUT_MS });
-    return /\d+\.\d+\.\d+/.exec(await child.stdout.text())?.[0];
+    return /\d+\.\d+\.\d+/.exec(await new Response(child.stdout).text())?.[0];
   } catch {
     return undefined;
   }

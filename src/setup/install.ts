@@ -13,7 +13,7 @@ export interface HooksChange extends FileChange {
 }
 
 /** Beside the original and not in our home, because settings can hold keys. It is the file without our hooks. */
-export const backupOf = (path: string): string => `${path}.hookline-backup`;
+const backupOf = (path: string): string => `${path}.hookline-backup`;
 
 const asItWas = (text: string | undefined, site: Site, home: Home) =>
   text && withoutHooks(text, { home, client: site.client }, readUserFile(backupOf(hooksFileOf(site))));
@@ -34,6 +34,15 @@ export function planUninstall(site: Site, home: Home): HooksChange {
   // A broken file with nothing of ours in it is no reason to fail.
   const edit = (text: string | undefined) => (text?.includes(HOOK_SCRIPT) ? asItWas(text, site, home) : text);
   return { site, ...planChange(hooksFileOf(site), edit) };
+}
+
+export function hasHooks(site: Site, home: Home): boolean {
+  try {
+    return isChange(planUninstall(site, home));
+  } catch {
+    // They may be there, and would run again once the file is put right.
+    return true;
+  }
 }
 
 export async function applyUninstall(change: HooksChange, home: Home): Promise<void> {

@@ -9,12 +9,12 @@ import { findSites, hooksFileOf, isInUse, type Site } from './sites.ts';
 import { wantedEvents } from './wanted-events.ts';
 
 export const INSTALL_STATES = [
-  'NO_CLIENT',
-  'NOT_INSTALLED',
-  'UNREADABLE',
-  'INCOMPLETE',
-  'UNTRUSTED',
-  'INSTALLED',
+  'no_client',
+  'not_installed',
+  'unreadable',
+  'incomplete',
+  'untrusted',
+  'installed',
 ] as const;
 
 /** How Hookline's hooks stand at one site. */
@@ -58,9 +58,9 @@ function hooksAt(site: Site, home: Home, version: string | undefined) {
 }
 
 function stateOf(site: Site, hooks: ReturnType<typeof hooksAt>): Installation['state'] {
-  if (hooks.events.length === 0) return isInUse(site) ? 'NOT_INSTALLED' : 'NO_CLIENT';
-  if (hooks.missingEvents.length + hooks.alteredEvents.length > 0) return 'INCOMPLETE';
-  return hooks.untrustedEvents.length > 0 ? 'UNTRUSTED' : 'INSTALLED';
+  if (hooks.events.length === 0) return isInUse(site) ? 'not_installed' : 'no_client';
+  if (hooks.missingEvents.length + hooks.alteredEvents.length > 0) return 'incomplete';
+  return hooks.untrustedEvents.length > 0 ? 'untrusted' : 'installed';
 }
 
 async function installationAt(site: Site, home: Home, env: Environment): Promise<Installation> {
@@ -70,7 +70,7 @@ async function installationAt(site: Site, home: Home, env: Environment): Promise
     const hooks = hooksAt(site, home, version);
     return { ...known, ...hooks, state: stateOf(site, hooks) };
   } catch (error) {
-    return { ...known, ...NO_HOOKS, state: 'UNREADABLE', error: messageOf(error) };
+    return { ...known, ...NO_HOOKS, state: 'unreadable', error: messageOf(error) };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Status } from '../../api/services.ts';
+import { canAsk } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
 import { examples, print } from '../terminal.ts';
 
@@ -12,4 +13,5 @@ export default (command: Command) =>
       const status = (await (await daemon.request('/status')).json()) as Status;
       await print(`Hookline is running (pid ${status.pid}).`);
       await print(status.url ?? status.webProblem ?? '');
+      if (canAsk()) await (await import('../install-hooks.ts')).offerToInstall();
     });

@@ -5,6 +5,7 @@ export const claudeCodeSettings: ClientSettings = {
   programFolders: ['.local/bin', '.claude/local'],
   hooksFile: 'settings.json',
   readsByteOrderMark: true,
+  mergesEqualHandlers: true,
   // Every version warns at each start about an event that it does not know, and those before this one drop the file.
   assumedVersion: '2.1.101',
   takesEffect: 'Running sessions pick the hooks up within seconds.',

@@ -7,6 +7,7 @@ export const codexSettings: ClientSettings = {
   programFolders: ['.local/bin'],
   hooksFile: HOOKS_FILE,
   readsByteOrderMark: false,
+  mergesEqualHandlers: false,
   // Codex passes over an event that it does not know.
   assumedVersion: codexCatalogue.checkedAgainst,
   takesEffect: 'The hooks reach new threads only.',
