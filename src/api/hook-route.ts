@@ -5,6 +5,7 @@ import { asBoolean, asNumber, asText } from '../model/json.ts';
 import { parseObject } from '../model/parse-object.ts';
 import { Problem } from '../model/problem.ts';
 import { checkedId, parsePayload } from '../record/normaliser.ts';
+import { claimSession } from './access/session-claims.ts';
 import { bodyText } from './body.ts';
 import type { Caller } from './credentials.ts';
 import type { Services } from './services.ts';
@@ -33,21 +34,23 @@ function originIn(header: string | null): Origin {
 
 /** `POST /hook`. */
 export async function receiveHook(
-  { intake }: Services,
+  services: Services,
   caller: Caller,
   request: Request,
   client = 'claude-code',
 ): Promise<Response> {
+  const { intake } = services;
   const { headers } = request;
   const at = timeIn(headers.get(HOOK_HEADERS.time));
   const event: HookEvent = {
     id: checkedId(headers.get(HOOK_HEADERS.id) ?? newEventId(at), HOOK_HEADERS.id),
     at,
-    client: clientNamed(client),
+    client: caller.agent?.client ?? clientNamed(client),
     origin: originIn(headers.get(HOOK_HEADERS.origin)),
     text: await bodyText(request),
   };
   const payload = parsePayload(event.text);
+  if (caller.agent) await claimSession(services, caller, String(payload.session_id));
   await intake.accept(caller.viewer.owner, intake.normalise(event, payload, caller.isLocal));
   return new Response(null, { status: 204 });
 }
