@@ -1,4 +1,3 @@
-import { sortedHookLog } from '../record/sorted-hook-log.ts';
 import type { DaemonClient } from './daemon-client.ts';
 
 const IMPORT = 'mutation ($hooks: [LoggedHook!]!) { importHooks(hooks: $hooks) }';
@@ -15,6 +14,7 @@ export interface HookLogImport {
 }
 
 export async function importHookLog(daemon: DaemonClient, file: string): Promise<HookLogImport> {
+  const { sortedHookLog } = await import('../record/sorted-hook-log.ts');
   const result: HookLogImport = { file, events: 0, stored: 0, damagedLines: 0, damage: [] };
   const batches = sortedHookLog(file, ({ line, problem }) => {
     if (++result.damagedLines <= MAX_LISTED_LINES) result.damage.push(`${file}, line ${line.number} ${problem}.`);

@@ -244,3 +244,43 @@ describe('with what was recorded', () => {
     expect(gaps).toEqual([expect.stringContaining('100 payloads were left out')]);
   });
 });
+
+describe('importing a hook log', () => {
+  const prompt = (text) => payload('UserPromptSubmit', { prompt: text });
+  const HOOKS = '{ hooks(sort: { direction: ASC }) { prompt recordedAt client } }';
+
+  test('orders records by ts, stores nothing twice, and names damaged lines', async () => {
+    await using hookline = await startHookline();
+    const records = [
+      { ts: '1786060800468', hook_arg: 'UserPromptSubmit', payload: prompt('third') },
+      { ts: 1786060800, payload: prompt('first') },
+      { ts: '2026-08-07T00:00:00.2Z', payload: prompt(`second ${SECRET}`) },
+      { ts: 1786060801, payload: { hook_event_name: 'Stop' } },
+    ];
+    hookline.write('shop/events.jsonl', `\uFEFF${lines(records).replaceAll('\n', '\r\n\r\n')}`);
+    const damage = [expect.stringContaining("line 7 cannot be stored. The payload's session_id")];
+    expect(await reported(hookline, 'import', 'events.jsonl')).toMatchObject({
+      code: 0,
+      sessions: 1,
+      hookLogs: [{ events: 3, stored: 3, damage }],
+    });
+    expect((await reported(hookline, 'import', 'events.jsonl')).hookLogs).toMatchObject([{ events: 3, stored: 0 }]);
+    expect((await hookline.graphql(HOOKS)).hooks).toMatchObject([
+      { prompt: 'first', recordedAt: '2026-08-07T00:00:00.000Z' },
+      { prompt: expect.stringContaining('second [REDACTED'), recordedAt: '2026-08-07T00:00:00.200Z' },
+      { prompt: 'third', recordedAt: '2026-08-07T00:00:00.468Z' },
+    ]);
+  });
+
+  test('keeps equal bare payloads apart, and takes only the new end of a log that grew', async () => {
+    await using hookline = await startHookline();
+    const log = [prompt('again'), prompt('again'), { ...prompt('other'), session_id: 's2', turn_id: 't' }];
+    hookline.write('shop/bare.jsonl', lines(log));
+    expect(await hookline.hookline('import', 'bare.jsonl')).toContain('3 hook events, 3 new.');
+    hookline.write('shop/grown.jsonl', lines([...log, prompt('again')]));
+    expect(await hookline.hookline('import', 'grown.jsonl')).toContain('4 hook events, 1 new.');
+    const { hooks } = await hookline.graphql(HOOKS);
+    expect(hooks.map(({ prompt }) => prompt)).toEqual(['again', 'again', 'other', 'again']);
+    expect(hooks[2].client).toBe('codex');
+  });
+});
