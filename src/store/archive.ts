@@ -16,6 +16,9 @@ export interface NumberedItem {
 type BlockPlace = Pick<BlockRow, 'owner' | 'session' | 'seqs'>;
 type Archive = Pick<Store, 'db' | 'sealer'>;
 
+const LOAD_BYTES = 256 * 1024;
+const MAX_BLOCKS_PER_LOAD = 200;
+
 const placeOf = ({ owner, session, seqs }: BlockPlace) => `block ${owner} ${session} ${seqs}`;
 
 /** `items` are those in `packed`, in order of seq. Their bodies are not read. */
@@ -58,20 +61,50 @@ export function openBlock(sealer: Sealer, block: BlockPlace & Pick<BlockRow, 'id
 const blocksBetween = ({ db }: Archive, session: number, first: number, last: number) =>
   db
     .selectFrom('blocks')
-    .select(['id', 'first_seq', 'seqs'])
+    .select(['id', 'first_seq', 'seqs', 'raw_bytes'])
     .where('session', '=', session)
     .where('last_seq', '>=', first)
     .where('first_seq', '<=', last)
     .execute();
+type ListedBlock = Awaited<ReturnType<typeof blocksBetween>>[number];
 
-/** Undefined when the block has been repacked since it was listed. */
-async function loadBlock({ db, sealer }: Archive, id: number): Promise<NumberedItem[] | undefined> {
-  const block = await db
+/** A live session has a block for every commit, and a query for each would cost more than opening it. */
+function* inLoads(blocks: ListedBlock[]): Generator<{ load: ListedBlock[]; following?: ListedBlock }> {
+  let [start, bytes] = [0, 0];
+  for (const [index, block] of blocks.entries()) {
+    bytes += block.raw_bytes;
+    const following = blocks[index + 1];
+    if (following && bytes < LOAD_BYTES && index - start < MAX_BLOCKS_PER_LOAD) continue;
+    yield { load: blocks.slice(start, index + 1), following };
+    [start, bytes] = [index + 1, 0];
+  }
+}
+
+/** Undefined when one of the blocks has been repacked since it was listed. */
+async function loadBlocks(
+  { db, sealer }: Archive,
+  listed: ListedBlock[],
+  onDamage: (problem: Problem, block: BlockPlace) => void,
+): Promise<NumberedItem[] | undefined> {
+  const blocks = await db
     .selectFrom('blocks')
     .select(['id', 'owner', 'session', 'seqs', 'sealed'])
-    .where('id', '=', id)
-    .executeTakeFirst();
-  return block && openBlock(sealer, block);
+    .where(
+      'id',
+      'in',
+      listed.map(({ id }) => id),
+    )
+    .execute();
+  if (blocks.length < listed.length) return;
+  return blocks.flatMap((block) => {
+    try {
+      return openBlock(sealer, block);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      onDamage(error, block);
+      return [];
+    }
+  });
 }
 
 type Found = Item | Problem;
@@ -80,17 +113,13 @@ async function readFromSession(archive: Archive, session: number, seqs: number[]
   const wanted = new Set(seqs);
   const found = new Map<number, Found>();
   const sorted = seqs.toSorted((a, b) => a - b);
-  for (const block of await blocksBetween(archive, session, sorted[0] ?? 0, sorted.at(-1) ?? 0)) {
-    const inBlock = decodeSeqs(block.seqs).filter((seq) => wanted.has(seq));
-    if (inBlock.length === 0) continue;
-    try {
-      const items = await loadBlock(archive, block.id);
-      if (!items) return readFromSession(archive, session, seqs);
-      for (const { seq, item } of items) if (wanted.has(seq)) found.set(seq, copyOf(item));
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      for (const seq of inBlock) found.set(seq, error);
-    }
+  const listed = await blocksBetween(archive, session, sorted[0] ?? 0, sorted.at(-1) ?? 0);
+  for (const { load } of inLoads(listed.filter((block) => decodeSeqs(block.seqs).some((seq) => wanted.has(seq))))) {
+    const items = await loadBlocks(archive, load, (problem, block) => {
+      for (const seq of decodeSeqs(block.seqs)) found.set(seq, problem);
+    });
+    if (!items) return readFromSession(archive, session, seqs);
+    for (const { seq, item } of items) if (wanted.has(seq)) found.set(seq, copyOf(item));
   }
   return found;
 }
@@ -120,15 +149,11 @@ export async function* streamItems(
   blocks.sort((a, b) => a.first_seq - b.first_seq);
   let next = fromSeq;
   let waiting: NumberedItem[] = [];
-  for (const [index, block] of blocks.entries()) {
-    const items = await loadBlock(archive, block.id).catch((error) => {
-      if (!(error instanceof Problem)) throw error;
-      onDamage(error);
-      return [];
-    });
+  for (const { load, following } of inLoads(blocks)) {
+    const items = await loadBlocks(archive, load, (problem) => onDamage(problem));
     if (!items) return yield* streamItems(archive, session, next, onDamage);
     // Ranges can overlap, so only what lies before the next block's start is in its final order.
-    const limit = blocks[index + 1]?.first_seq ?? Infinity;
+    const limit = following?.first_seq ?? Infinity;
     const open = waiting.concat(items.filter(({ seq }) => seq >= next)).sort((a, b) => a.seq - b.seq);
     const ready = open.filter(({ seq }) => seq < limit);
     waiting = open.slice(ready.length);

@@ -4,11 +4,11 @@ import type { Store } from './store.ts';
 import type { BlockRow, SessionRow } from './tables.ts';
 
 /** Larger blocks compress better, and make the reading of one item slower. */
-const BLOCK_BYTES = 384 * 1024;
+const BLOCK_BYTES = 256 * 1024;
 /** From this size on, the copies of a call's text are kept in one block, whatever lies between them. */
 const LARGE_ITEM_BYTES = 16 * 1024;
 /** A group is swapped in one transaction, for which a live commit may have to wait. */
-const GROUP_BYTES = 8 * BLOCK_BYTES;
+const GROUP_BYTES = 12 * BLOCK_BYTES;
 const MAX_GROUP_BLOCKS = 1000;
 /** Bounds memory, unless a single block is larger. */
 const MAX_GROUP_BYTES = 48 * 1024 * 1024;

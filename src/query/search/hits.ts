@@ -61,13 +61,11 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
   const { store } = scope;
   const damage = new Set<string>();
 
-  const sessions = new Map<number, Promise<Session | undefined>>();
-  async function loadSession(sid: number): Promise<Session | undefined> {
-    const [session] = await sessionsBySid(scope, [sid]);
-    if (!session || (filter.session ?? sid) !== sid || (filter.client ?? session.row.client) !== session.row.client)
-      return;
-    return filter.project == null || filter.project === projectIn(session.details) ? session : undefined;
-  }
+  const sessions = new Map<number, Session | undefined>();
+  const passes = ({ row, details }: Session) =>
+    (filter.session ?? row.sid) === row.sid &&
+    (filter.client ?? row.client) === row.client &&
+    (filter.project == null || filter.project === projectIn(details));
 
   const messages = new Map<number, ReturnType<typeof loadMessages>>();
   async function loadMessages(sid: number) {
@@ -80,17 +78,21 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
     return new Map(rows.map((row) => [`${row.seq} ${row.role}`, row]));
   }
 
-  async function matchesIn({ sid, owner, client }: SessionRow, seqs: number[]): Promise<Match[]> {
+  async function read({ sid, owner }: SessionRow, seqs: number[]): Promise<NumberedItem[]> {
     const items = await readContent(
       scope,
       seqs.map((seq) => ({ owner, session: sid, seq })),
     );
-    const readable = seqs.flatMap((seq, index): NumberedItem[] => {
+    return seqs.flatMap((seq, index) => {
       const item = items[index];
       if (item instanceof Problem) damage.add(item.message);
       return item && !(item instanceof Problem) ? [{ seq, item }] : [];
     });
-    const parts = readable
+  }
+
+  async function matchesIn({ client }: SessionRow, items: NumberedItem[]): Promise<Match[]> {
+    const parts = items
+      .filter(({ item }) => matcher.traces.every((trace) => trace.test(item.body)))
       .flatMap((item) => searchableParts(client, item).map((part, index) => ({ ...part, part: index })))
       .filter(({ role }) => (filter.role ?? role) === role);
     const spans = await matcher.find(parts.map((part) => part.text));
@@ -100,22 +102,22 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
   }
 
   /** Each source words a result in its own way, so all are searched. The store's choice speaks for them if it matches. */
-  async function withoutRepeatedResults(session: SessionRow, hits: SearchHit[], searched: number[]) {
+  async function withoutRepeatedResults(session: SessionRow, hits: SearchHit[], searched: NumberedItem[]) {
     const isRepeat = ({ role, call, seq }: SearchHit) => role === 'tool_result' && call && call.output_seq !== seq;
     const chosen = new Set(hits.filter(isRepeat).flatMap(({ call }) => call?.output_seq ?? []));
-    const elsewhere = [...chosen.difference(new Set(searched))];
+    const elsewhere = [...chosen.difference(new Set(searched.map(({ seq }) => seq)))];
     const spoken = new Set([
       ...hits.filter((hit) => hit.role === 'tool_result' && !isRepeat(hit)).map((hit) => `${hit.seq} ${hit.call?.id}`),
-      ...(elsewhere.length > 0 ? await matchesIn(session, elsewhere) : [])
+      ...(elsewhere.length > 0 ? await matchesIn(session, await read(session, elsewhere)) : [])
         .filter((match) => match.role === 'tool_result')
         .map((match) => `${match.seq} ${match.callId}`),
     ]);
     return hits.filter((hit) => !isRepeat(hit) || !spoken.has(`${hit.call?.output_seq} ${hit.call?.id}`));
   }
 
-  async function hitsIn(session: Session, seqs: number[]): Promise<SearchHit[]> {
+  async function hitsIn(session: Session, items: NumberedItem[]): Promise<SearchHit[]> {
     const { row } = session;
-    const matches = await matchesIn(row, seqs);
+    const matches = await matchesIn(row, items);
     const callOf = await callsOfParts(store, row.sid, matches);
     const hits: SearchHit[] = [];
     for (const match of matches) {
@@ -141,22 +143,31 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
         if (message) hits.push({ ...hit, message: { ...message, digest: digestOf(match.text) } });
       }
     }
-    return withoutRepeatedResults(row, hits, seqs);
+    return withoutRepeatedResults(row, hits, items);
   }
 
   return {
     /** What could not be read, so far. */
     damage,
-    async hitsOf(chunks: ChunkPlace[]): Promise<SearchHit[]> {
-      const hits: SearchHit[][] = [];
-      for (const [sid, group] of Map.groupBy(chunks, (chunk) => chunk.session)) {
-        const session = await sessions.getOrInsertComputed(sid, loadSession);
+    /** Yields a session at a time. `isWanted` says which times are still of interest. */
+    async *hitsOf(chunks: ChunkPlace[], isWanted: (at: number) => boolean): AsyncGenerator<SearchHit[]> {
+      const groups = Map.groupBy(chunks, (chunk) => chunk.session);
+      const unknown = [...groups.keys()].filter((sid) => !sessions.has(sid));
+      const loaded = unknown.length > 0 ? await sessionsBySid(scope, unknown) : [];
+      for (const [index, sid] of unknown.entries()) sessions.set(sid, loaded[index]);
+
+      for (const [sid, group] of groups) {
+        const session = sessions.get(sid);
+        if (!session || !passes(session)) continue;
         const seqs = group.flatMap(({ firstSeq, lastSeq }) =>
           Array.from({ length: lastSeq - firstSeq + 1 }, (_, offset) => firstSeq + offset),
         );
-        if (session) hits.push(await hitsIn(session, seqs));
+        const items = await read(session.row, seqs);
+        yield hitsIn(
+          session,
+          items.filter(({ item }) => isWanted(item.at)),
+        );
       }
-      return hits.flat();
     },
   };
 }

@@ -5,17 +5,32 @@ export const SEARCH_MODES = ['words', 'substring', 'regex'] as const;
 export type SearchMode = (typeof SEARCH_MODES)[number];
 
 const MAX_QUERY_CHARACTERS = 1000;
+const MAX_TRACES = 3;
 /** For one chunk. An ordinary pattern needs less than a millisecond. */
 const MAX_PATTERN_MS = 5000;
 
 export interface Matcher extends Disposable {
   /** What the index can ask for. With none, every chunk that passes the filters is read. */
   clauses: number[][][];
+  /** An item that lacks one of these cannot match, which spares parsing it. */
+  traces: RegExp[];
   find(texts: string[]): Promise<(Span | undefined)[]>;
 }
 
-const inThisThread = (clauses: Matcher['clauses'], find: (text: string) => Span | undefined): Matcher => ({
+/** Runs of ASCII letters and digits stand in JSON as they are, unless its writer escapes without need. */
+const tracesOf = (query: string): RegExp[] =>
+  (query.match(/[a-z\d]{3,}/gi) ?? [])
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_TRACES)
+    .map((run) => new RegExp(`${run}|\\\\u00[3-7]`, 'i'));
+
+const inThisThread = (
+  query: string,
+  clauses: Matcher['clauses'],
+  find: (text: string) => Span | undefined,
+): Matcher => ({
   clauses,
+  traces: tracesOf(query),
   find: async (texts) => texts.map(find),
   [Symbol.dispose]() {},
 });
@@ -35,6 +50,7 @@ function inWorker(pattern: RegExp): Matcher {
   const tooSlow = new Problem('invalid', 'The pattern backtracks too much. Avoid nested repeats such as (a+)+.');
   return {
     clauses: [],
+    traces: [],
     find: (texts) =>
       new Promise<(Span | undefined)[]>((resolve, reject) => {
         timer = setTimeout(reject, MAX_PATTERN_MS, tooSlow);
@@ -57,10 +73,11 @@ export function createMatcher(query: string, mode: SearchMode): Matcher {
   if (mode === 'regex') return inWorker(compile(query));
   if (mode === 'substring') {
     const pattern = literalPattern(query);
-    return inThisThread([], (text) => findPattern(text, pattern));
+    return inThisThread(query, [], (text) => findPattern(text, pattern));
   }
   const needles = needlesOf(query);
   return inThisThread(
+    query,
     needles.flatMap((needle) => needle.clauses),
     createNeedleFinder(query, needles),
   );

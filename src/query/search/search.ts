@@ -16,8 +16,9 @@ import { createMatcher, type SearchMode } from './matcher.ts';
 /** A page that is not full by then ends, and says where the next goes on. */
 const MAX_PAGE_MS = 3000;
 const CANDIDATES_PER_QUERY = 32;
-/** Hooks are answered between two reads. */
-const CHUNKS_PER_READ = 2;
+/** Chunks that are read together often share a block. Hooks are answered between two reads. */
+const FIRST_READ_CHUNKS = 2;
+const MAX_READ_CHUNKS = 8;
 /** More words than this narrow nothing further. All are still confirmed in the text. */
 const MAX_CLAUSES = 24;
 const END_OF_TIME = 2 ** 50;
@@ -89,10 +90,13 @@ export async function search(
   let hits: SearchHit[] = [];
   const page = (rest: Partial<SearchPage>): SearchPage => ({ hits, warnings: [...reader.damage], ...rest });
   let unread: Candidate[] = await fetchBelow(Number.MAX_SAFE_INTEGER);
-  while (unread[0]) {
-    const chunks = unread.splice(0, CHUNKS_PER_READ);
-    const found = await reader.hitsOf(chunks);
-    hits = bestOf([...hits, ...found.filter(({ at }) => at >= since && at < until)], start, limit + 1);
+  const isWanted = (at: number) => at >= Math.max(since, hits[limit]?.at ?? 0) && at < until && at <= start[0];
+  for (let count = FIRST_READ_CHUNKS; unread[0]; count = Math.min(2 * count, MAX_READ_CHUNKS)) {
+    const chunks = unread.splice(0, count);
+    for await (const found of reader.hitsOf(chunks, isWanted)) {
+      hits = bestOf([...hits, ...found], start, limit + 1);
+      await nextTurn();
+    }
     if (unread.length === 0) unread = await fetchBelow(chunks.at(-1)?.rank ?? 0);
 
     const settledFrom = (unread[0]?.rank ?? -1) + 1;
@@ -102,7 +106,6 @@ export async function search(
       hits = hits.filter(({ at }) => at >= settledFrom);
       return page({ next: encode([settledFrom, 0, 0, 0]), stoppedAt: settledFrom });
     }
-    await nextTurn();
   }
   const hasMore = hits.splice(limit).length > 0;
   const last = hits.at(-1);
