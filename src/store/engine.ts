@@ -30,6 +30,8 @@ export interface Dialect {
   bytes: string;
   /** Keeps rows in the order of their primary key, where the engine can. */
   clustered: string;
+  /** The search index lies in the same database. */
+  holdsIndex?: boolean;
 }
 
 /** Something that changed for an owner. Whoever hears it reads the store to learn what. */

@@ -27,4 +27,9 @@ export async function sessionsBehind(store: Store, index: SearchIndex, owner: nu
     .filter((session) => session.items > 0);
 }
 
-export const ownersOf = (store: Store) => store.db.selectFrom('users').select(['id', 'revision']).execute();
+/** The owners that have changed since they were last indexed. */
+export async function ownersBehind(store: Store, index: SearchIndex) {
+  const owners = await store.db.selectFrom('users').select(['id', 'revision']).execute();
+  const indexed = await index.revisions();
+  return owners.filter(({ id, revision }) => revision !== (indexed.get(id) ?? 0));
+}

@@ -1,4 +1,5 @@
 import type { Home } from '../home/home.ts';
+import { openPostgresIndex } from './postgres/postgres-index.ts';
 import type { SearchIndex } from './search-index.ts';
 import { openSqliteIndex } from './sqlite/sqlite-index.ts';
 import type { Store } from './store.ts';
@@ -6,5 +7,7 @@ import type { Store } from './store.ts';
 /** Raise it when terms, parts or the index's tables change: the index is then built again. */
 const INDEX_FORMAT = 1;
 
-export const openIndex = (home: Home, store: Store): SearchIndex =>
-  openSqliteIndex(home.index, store.sealer.fingerprint(`index ${INDEX_FORMAT}`) % 2 ** 31);
+export function openIndex(home: Home, store: Store): SearchIndex {
+  const stamp = store.sealer.fingerprint(`index ${INDEX_FORMAT}`) % 2 ** 31;
+  return store.dialect.holdsIndex ? openPostgresIndex(store, stamp) : openSqliteIndex(home.index, stamp);
+}

@@ -54,6 +54,10 @@ export interface CandidateQuery {
 export interface SearchIndex {
   /** The owner's sessions are indexed whole up to this revision. */
   revision(owner: number): Promise<number>;
+  /** The same for every owner that has one. */
+  revisions(): Promise<Map<number, number>>;
+  /** Runs `work` while no other daemon indexes this owner. */
+  alone<Result>(owner: number, work: () => Promise<Result>): Promise<Result>;
   cursors(sessions: number[]): Promise<Map<number, IndexCursor>>;
   /** All or nothing. */
   write(owner: number, updates: SessionUpdate[], revision: number): Promise<void>;

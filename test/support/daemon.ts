@@ -11,9 +11,21 @@ export function openHookline(options = {}) {
   const paths = homeAt(desk.env.HOOKLINE_HOME ?? join(desk.home, '.hookline'));
   const info = () => JSON.parse(readFileSync(paths.daemonInfo, 'utf8'));
 
+  /** A replica takes no request to its web port for one from its own machine, so the owner's go to its socket. */
+  const route = (path, headers) =>
+    desk.env.HOOKLINE_DATABASE_URL &&
+    /^\/(hook|graphql)/.test(path) &&
+    !Object.keys(headers ?? {}).some((name) => /^(authorization|cookie|origin|host)$/i.test(name))
+      ? { unix: paths.socket }
+      : {};
+
   /** A request to the web port, with the owner's token unless `headers` has another. */
   const request = (path, { headers, ...init } = {}) =>
-    fetch(info().url + path, { ...init, headers: { authorization: `Bearer ${info().token}`, ...headers } });
+    fetch(info().url + path, {
+      ...route(path, headers),
+      ...init,
+      headers: { authorization: `Bearer ${info().token}`, ...headers },
+    });
 
   /** The whole GraphQL response. */
   async function execute(query, variables, headers = {}) {

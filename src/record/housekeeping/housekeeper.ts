@@ -6,7 +6,7 @@
 import type { Home } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
 import { messageOf } from '../../model/problem.ts';
-import { ownersOf, sessionsBehind } from '../../store/index-backlog.ts';
+import { ownersBehind, sessionsBehind } from '../../store/index-backlog.ts';
 import { openIndex } from '../../store/open-index.ts';
 import { looseSessions } from '../../store/repack.ts';
 import type { SearchIndex } from '../../store/search-index.ts';
@@ -29,7 +29,7 @@ const MAX_WAIT_IN_IMPORT_MS = 300;
 
 export function startHousekeeper(home: Home, store: Store) {
   const index = openIndex(home, store);
-  const jobs = createJobRunner({ home, dataKey: store.dataKey }, index.clear);
+  const jobs = createJobRunner({ home, address: store.address, dataKey: store.dataKey }, index.clear);
   let indexTimer: Timer | undefined;
   let roundTimer: Timer | undefined;
   let lengths = new Map<number, number>();
@@ -55,8 +55,10 @@ export function startHousekeeper(home: Home, store: Store) {
 
   /** Items that are stored and not yet searchable. */
   async function backlog(owner?: number): Promise<number> {
-    const owners = owner === undefined ? (await ownersOf(store)).map(({ id }) => id) : [owner];
-    const list = () => Promise.all(owners.map((id) => sessionsBehind(store, index, id)));
+    async function list() {
+      const owners = owner === undefined ? await ownersBehind(store, index) : [{ id: owner }];
+      return Promise.all(owners.map(({ id }) => sessionsBehind(store, index, id)));
+    }
     const behind = await list().catch((error) =>
       isDamage(error) ? startAnew(error).then(list) : Promise.reject(error),
     );

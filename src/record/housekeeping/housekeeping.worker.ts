@@ -2,16 +2,17 @@ import { sql } from 'kysely';
 import type { Home } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
 import { messageOf } from '../../model/problem.ts';
+import { openEngine } from '../../store/open-engine.ts';
 import { openIndex } from '../../store/open-index.ts';
 import { looseSessions, repackSession } from '../../store/repack.ts';
 import { isDamage } from '../../store/sqlite/index-file.ts';
-import { openSqliteEngine } from '../../store/sqlite/sqlite-engine.ts';
 import { releaseSpace } from '../../store/sqlite/upkeep.ts';
 import { storeOn } from '../../store/store.ts';
 import { createIndexer } from './indexer.ts';
 
 export interface WorkerSetup {
   home: Home;
+  address: string;
   dataKey: Uint8Array;
 }
 
@@ -28,8 +29,8 @@ export type Outcome = { isDone: boolean } | { error: string; isIndexDamaged: boo
 
 const REPACK_STEP_MS = 200;
 
-function open({ home, dataKey }: WorkerSetup) {
-  const store = storeOn(openSqliteEngine(home.store), dataKey);
+async function open({ home, address, dataKey }: WorkerSetup) {
+  const store = storeOn(await openEngine(address), dataKey);
   const index = openIndex(home, store);
   const report = (message: string) => log(home, message);
   const indexStep = createIndexer(store, index, report);
@@ -59,11 +60,11 @@ function open({ home, dataKey }: WorkerSetup) {
 }
 
 declare const self: Worker;
-let perform: ReturnType<typeof open> | undefined;
+let perform: Awaited<ReturnType<typeof open>> | undefined;
 
 self.onmessage = async ({ data }: MessageEvent<{ setup: WorkerSetup; job: Job }>) => {
   try {
-    perform ??= open(data.setup);
+    perform ??= await open(data.setup);
     self.postMessage({ isDone: await perform(data.job) } satisfies Outcome);
   } catch (error) {
     self.postMessage({ error: messageOf(error), isIndexDamaged: isDamage(error) } satisfies Outcome);

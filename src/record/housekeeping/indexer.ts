@@ -8,7 +8,7 @@ import { createTermSet } from '../../privacy/term-set.ts';
 import { visitTerms } from '../../privacy/terms.ts';
 import { streamItems } from '../../store/archive.ts';
 import { copyOf } from '../../store/block-format.ts';
-import { type BehindSession, ownersOf, sessionsBehind } from '../../store/index-backlog.ts';
+import { type BehindSession, ownersBehind, sessionsBehind } from '../../store/index-backlog.ts';
 import type { Chunk, SearchIndex, SessionUpdate } from '../../store/search-index.ts';
 import {
   callsOfParts,
@@ -112,21 +112,24 @@ export function createIndexer(store: Store, index: SearchIndex, report: (message
     return { fromSeq, chunks, cursor: { session: sid, nextSeq, openSeq, projectKey: session.project_key } };
   }
 
+  async function indexOwner(owner: { id: number; revision: number }): Promise<boolean> {
+    const indexed = await index.revision(owner.id);
+    const updates: SessionUpdate[] = [];
+    budget = STEP_CHARACTERS;
+    for (const session of await sessionsBehind(store, index, owner.id)) {
+      const update = await indexSession(session);
+      if (update) updates.push(update);
+      if (budget <= 0) break;
+    }
+    await index.write(owner.id, updates, budget > 0 ? owner.revision : indexed);
+    return budget > 0;
+  }
+
   /** Indexes a bounded amount. Returns whether that was all that had been committed when it began. */
   return async function step(): Promise<boolean> {
     let isDone = true;
-    for (const owner of await ownersOf(store)) {
-      const indexed = await index.revision(owner.id);
-      if (indexed === owner.revision) continue;
-      const updates: SessionUpdate[] = [];
-      budget = STEP_CHARACTERS;
-      for (const session of await sessionsBehind(store, index, owner.id)) {
-        const update = await indexSession(session);
-        if (update) updates.push(update);
-        if (budget <= 0) break;
-      }
-      await index.write(owner.id, updates, budget > 0 ? owner.revision : indexed);
-      isDone &&= budget > 0;
+    for (const owner of await ownersBehind(store, index)) {
+      if (!(await index.alone(owner.id, () => indexOwner(owner)))) isDone = false;
     }
     return isDone;
   };

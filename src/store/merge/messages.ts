@@ -45,7 +45,8 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
   const keys = distinct(stated.map((statement) => [statement.session.row.sid, textKeyOf(batch, statement)]));
   const byText = new Keyed<number, MessageRow[]>();
   const withText = (session: number, key: number) => byText.get(session, key) ?? byText.set(session, key, []);
-  for (const row of await batch.tx.find('messages', ['session', 'text_key'], keys)) {
+  const known = await batch.tx.find('messages', ['session', 'text_key'], keys);
+  for (const row of known.sort((a, b) => a.sequence - b.sequence)) {
     withText(row.session, row.text_key ?? 0).push(row);
   }
 

@@ -65,6 +65,7 @@ export async function openPostgresEngine(url: string): Promise<Engine> {
       text: 'text collate "C"',
       bytes: 'bytea',
       clustered: '',
+      holdsIndex: true,
     },
     shared: true,
     peers: peersThrough(pool, settings),

@@ -68,6 +68,9 @@ export function openSqliteIndex(path: string, stamp: number): SearchIndex {
 
   return {
     revision: async (owner) => number('select revision from revisions where owner = ?', owner),
+    revisions: async () =>
+      new Map(database.query('select owner, revision from revisions').values() as [number, number][]),
+    alone: (_, work) => work(),
 
     async cursors(sessions) {
       const cursors = all<IndexCursor>(
