@@ -29,6 +29,8 @@ export interface Cursor {
    * continues the stream, wherever it lies.
    */
   last?: { offset: number; number: number; hash: string };
+  /** The file as it was then. One that has the same size at another time was rewritten. */
+  file?: { size: number; modifiedAt: number };
   /** The time of the last entry. */
   at: number;
   state: ReaderState;

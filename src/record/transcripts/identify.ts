@@ -37,11 +37,12 @@ async function isNamedForLaterLine(path: string, client: ClientName): Promise<bo
   return false;
 }
 
-/** A parent's file lies beside its child's, or in an earlier day's folder of the same month. */
+/** A parent's file lies beside its child's, or in an earlier day's folder. */
 function findRelative(path: string, namePart: string): string | undefined {
   const isParent = (candidate: string) => basename(candidate).includes(namePart);
-  const folder = /\/\d{4}\/\d\d\/\d\d$/.test(dirname(path)) ? join(path, '../../..') : dirname(path);
-  return Iterator.from(new Bun.Glob('{*,*/*/*}').scanSync({ cwd: folder, absolute: true })).find(isParent);
+  const isFiledByDate = /\/\d{4}\/\d\d\/\d\d$/.test(dirname(path));
+  const [cwd, pattern] = isFiledByDate ? [join(path, '../../../..'), '*/*/*/*'] : [dirname(path), '*'];
+  return Iterator.from(new Bun.Glob(pattern).scanSync({ cwd, absolute: true })).find(isParent);
 }
 
 async function announcedBy(entry: JsonObject, path: string, depth: number): Promise<Identity | undefined> {

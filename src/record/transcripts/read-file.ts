@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { transcriptFiles } from '../../clients/transcripts.ts';
 import type { JsonObject } from '../../model/json.ts';
 import { aboutStream, agentOfStream, type Stream } from '../../model/transcript.ts';
+import type { Cursor } from '../../store/sources.ts';
 import { readOutputFile } from '../output-file.ts';
 import type { FoundFile } from './discovery.ts';
 import { type Identity, identify } from './identify.ts';
@@ -25,8 +26,12 @@ const SETTLE_MS = 300;
 const MAX_DESCRIPTION_BYTES = 1024 * 1024;
 
 /** The cursor's last line, if this file has it in the same place. */
-async function resumePoint(path: string, start: Position, { cursor: { last } }: OpenStream): Promise<Line | undefined> {
-  if (!last) return;
+async function resumePoint(
+  { path, size, modifiedAt }: FoundFile,
+  start: Position,
+  { last, file }: Cursor,
+): Promise<Line | undefined> {
+  if (!last || (file?.size === size && file.modifiedAt !== modifiedAt)) return;
   for await (const [line] of linesOf(path, {
     offset: start.offset + last.offset,
     number: start.number + last.number,
@@ -45,9 +50,9 @@ async function readStream(
   const { client, stream, isNamed, firstAt } = identity;
   const open = await outlet.open(identity, firstAt ?? Math.floor(file.modifiedAt));
   if (!open && isNamed) return;
-  const resumed = open && (await resumePoint(file.path, start, open));
+  const resumed = open && (await resumePoint(file, start, open.cursor));
   const archived = open?.cursor.step && !resumed ? await outlet.archivedLines(stream) : undefined;
-  const intake = open && new StreamIntake(open, file.path, start, archived);
+  const intake = open && new StreamIntake(open, file, start, archived);
   let previous: JsonObject | undefined;
   let next: Position | undefined;
 
@@ -101,7 +106,7 @@ async function readDescription(file: FoundFile, of: string, outlet: Outlet, cwd:
   const open = await outlet.open({ ...lines, stream, cwd: cwd ?? lines.cwd }, lines.firstAt);
   const text = JSON.stringify(entry);
   if (!open || open.cursor.last?.hash === hashOfLine(text)) return true;
-  const intake = new StreamIntake(open, file.path, FILE_START);
+  const intake = new StreamIntake(open, file, FILE_START);
   intake.add({ ...FILE_START, text, isOpen: false }, { entry, text });
   await outlet.send(intake.take(true), file.size);
   return true;

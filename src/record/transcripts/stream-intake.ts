@@ -12,6 +12,7 @@ import type { Redactor } from '../../privacy/redactor.ts';
 import { packItems } from '../../store/block-format.ts';
 import type { Cursor, DamagedLine } from '../../store/sources.ts';
 import { type Capture, underCapture } from '../policy.ts';
+import type { FoundFile } from './discovery.ts';
 import type { Line, Position } from './lines.ts';
 import { damageOf, hashOfLine, type Parsed } from './parse-line.ts';
 import type { Delivery } from './protocol.ts';
@@ -52,7 +53,7 @@ export class StreamIntake {
   /** `start` is where the stream begins in the file. Give `archived` when the file is read again from there. */
   constructor(
     readonly open: OpenStream,
-    readonly path: string,
+    readonly file: FoundFile,
     readonly start: Position,
     archived?: string[],
   ) {
@@ -69,7 +70,7 @@ export class StreamIntake {
   addDamage(line: Line): void {
     this.#last = line;
     if (++this.open.cursor.damaged > MAX_LISTED_DAMAGE) return;
-    this.#damage.push({ file: this.path, line: line.number, reason: damageOf(line.text) });
+    this.#damage.push({ file: this.file.path, line: line.number, reason: damageOf(line.text) });
   }
 
   add(line: Line, parsed: Parsed): void {
@@ -107,6 +108,7 @@ export class StreamIntake {
     const isOlderCopy = this.#archived?.size && !this.#hasAdded;
     if (!last || (isOlderCopy && this.#damage.length === 0)) return {};
     cursor.step++;
+    cursor.file = { size: this.file.size, modifiedAt: this.file.modifiedAt };
     const [offset, number] = [last.offset - this.start.offset, last.number - this.start.number];
     const isSettled = !this.#archived || (isEnd && !isOlderCopy);
     cursor.last = isSettled ? { offset, number, hash: hashOfLine(last.text) } : undefined;

@@ -1,6 +1,7 @@
 /**
  * A client's own total can hold requests that no line does, such as the one for a title. What is left of the total,
- * after every response of the session (copies too) and what its ancestors had left, is counted as one more response.
+ * after every response of the session (copies too) and what it inherits from its ancestors, is counted as one more
+ * response.
  */
 import type { Tokens } from '../../model/tokens.ts';
 import type { ResponseRow, TokenColumns } from '../tables.ts';
@@ -15,14 +16,25 @@ const sizeOf = (byModel: Record<string, Tokens>) =>
 /** `claude-opus-5-6[1m]` in a total is `claude-opus-5-6` on the lines. */
 const plainModel = (model: string) => columnText(model.replace(/\[\w+\]$/, ''));
 
-async function inheritedRemainders(batch: Batch, { row }: OpenSession): Promise<ResponseRow[]> {
+/** A fork's total goes on from its parent's, so it also holds what the fork did not copy: subagents and compactions. */
+async function inheritedResponses(
+  batch: Batch,
+  { row }: OpenSession,
+  own: ResponseRow[],
+  totalAt: number,
+): Promise<ResponseRow[]> {
+  const keys = new Set(own.map(({ key }) => key));
+  const forkedBy = own.reduce((first, { at, counted }) => (counted ? Math.min(first, at) : first), totalAt);
   const inherited: ResponseRow[] = [];
   const seen = new Set([row.id]);
   for (let id = row.parent_id; id !== null && !seen.has(id) && seen.size < MAX_GENERATIONS; ) {
     seen.add(id);
     const [stored] = await batch.tx.find('sessions', ['owner', 'id'], [[batch.owner, id]]);
     if (!stored) break;
-    inherited.push(...(await batch.tx.find('responses', ['session', 'remainder'], [[stored.sid, 1]])));
+    for (const response of await batch.tx.find('responses', ['session'], [[stored.sid]])) {
+      if ((response.remainder || response.at <= forkedBy) && keys.size < keys.add(response.key).size)
+        inherited.push(response);
+    }
     id = (batch.sessions.get(stored.sid)?.row ?? stored).parent_id;
   }
   return inherited;
@@ -39,10 +51,8 @@ async function settle(batch: Batch, session: OpenSession): Promise<void> {
   }
   const own = await tx.find('responses', ['session'], [[row.sid]]);
   const stale = own.filter((response) => response.remainder);
-  for (const known of [
-    ...own.filter((response) => !response.remainder),
-    ...(await inheritedRemainders(batch, session)),
-  ]) {
+  const lines = own.filter((response) => !response.remainder);
+  for (const known of [...lines, ...(await inheritedResponses(batch, session, lines, at))]) {
     const sum = left.get(plainModel(known.model));
     if (sum) addTokenColumns(sum, known, -1);
   }
@@ -86,5 +96,5 @@ export async function mergeRemainders(batch: Batch): Promise<void> {
   }
   const linked = batch.stated('session').filter(({ fact }) => fact.parentId);
   const touched = [...totals, ...linked, ...batch.stated('response')].map(({ session }) => session);
-  await settleRemainders(batch, new Set(touched.filter(({ details }) => details.total)));
+  await settleRemainders(batch, new Set(touched));
 }
