@@ -1,11 +1,12 @@
 /**
  * The terms of a text: each word in lower case, its camelCase and digit parts, and, in scripts written without spaces,
- * each character and each pair. A term is a 32-bit number that is worked out while reading, so no string is made for
+ * each character and each pair. Names are made of common words, so neighbours within a name (`userName`, `user_name`,
+ * `user-name`) are a term as well. A term is a 32-bit number that is worked out while reading, so no string is made for
  * it. Two terms may share a number: that costs the reading of a chunk, since every hit is confirmed in the text.
  */
 
-/** `isPart`: the term is a piece of a word, which follows its pieces. */
-export type TermVisitor = (term: number, start: number, end: number, isPart: boolean) => void;
+/** A `part` and a `pair` of parts lie within the `whole` that is visited next. */
+export type TermVisitor = (term: number, start: number, end: number, kind: 'whole' | 'part' | 'pair') => void;
 
 const [OTHER, LOWER, UPPER, DIGIT, UNSPACED] = [1, 2, 3, 4, 5];
 const UNSPACED_SCRIPTS = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}ー]/u;
@@ -40,38 +41,50 @@ function mix(hash: number, code: number): number {
 
 function visitParts(text: string, start: number, end: number, visit: TermVisitor): void {
   let partStart = start;
-  let hash = SEED;
+  let pairStart = start;
+  let part = SEED;
+  let pair = SEED;
   let before = OTHER;
-  for (let at = start; at < end; at++) {
-    const kind = kindAt(text, at);
+  for (let at = start; at <= end; at++) {
+    const kind = at < end ? kindAt(text, at) : OTHER;
     // getURL, utf8 and the S of HTTPServer
     const startsPart =
       kind === before
         ? kind === UPPER && at + 1 < end && kindAt(text, at + 1) === LOWER
         : at > start && !(before === UPPER && kind === LOWER);
     if (startsPart) {
-      visit(hash, partStart, at, true);
+      visit(part, partStart, at, 'part');
+      if (partStart > start) visit(pair, pairStart, at, 'pair');
+      if (at === end) return;
+      pairStart = partStart;
       partStart = at;
-      hash = SEED;
+      pair = part;
+      part = SEED;
     }
-    hash = mix(hash, text.charCodeAt(at));
+    part = mix(part, text.charCodeAt(at));
+    pair = mix(pair, text.charCodeAt(at));
     before = kind;
   }
-  if (partStart > start) visit(hash, partStart, end, true);
 }
+
+const isJoiner = (code: number) => code === 95 || code === 45;
 
 /** In a hash or an id, letters and digits take turns all the time. Its pieces mean nothing. */
 const MAX_DIGIT_TURNS = 2;
 
 export function visitTerms(text: string, visit: TermVisitor): void {
+  // The word before, if it may be joined to the next.
+  let lastHash = 0;
+  let lastStart = 0;
+  let lastEnd = -2;
   for (let at = 0; at < text.length; ) {
     let kind = kindAt(text, at);
     if (kind === OTHER) at++;
     else if (kind === UNSPACED) {
       const single = mix(SEED, text.charCodeAt(at));
-      visit(single, at, ++at, false);
+      visit(single, at, ++at, 'whole');
       if (at < text.length && kindAt(text, at) === UNSPACED)
-        visit(mix(single, text.charCodeAt(at)), at - 1, at + 1, false);
+        visit(mix(single, text.charCodeAt(at)), at - 1, at + 1, 'whole');
     } else {
       const start = at;
       let hash = SEED;
@@ -86,7 +99,13 @@ export function visitTerms(text: string, visit: TermVisitor): void {
       }
       if (changes > 0 && digitTurns <= MAX_DIGIT_TURNS && at - start <= MAX_SPLIT_CHARACTERS)
         visitParts(text, start, at, visit);
-      visit(hash, start, at, false);
+      visit(hash, start, at, 'whole');
+      if (digitTurns > 0) continue;
+      if (lastEnd === start - 1 && isJoiner(text.charCodeAt(lastEnd)))
+        visit(Math.imul(lastHash, 0x85ebca6b) ^ hash, lastStart, at, 'whole');
+      lastHash = hash;
+      lastStart = start;
+      lastEnd = at;
     }
   }
 }

@@ -7,7 +7,7 @@ export interface Span {
 
 /** One thing that a text must hold: a word with the punctuation on it, or a phrase in quotes. */
 export interface Needle {
-  /** For each of its words: that word whole, or all of its parts. */
+  /** For each of its words: that word whole, or, within a longer name, each pair of its parts. */
   clauses: number[][][];
   pattern: RegExp;
 }
@@ -20,11 +20,12 @@ export const literalPattern = (text: string): RegExp =>
 
 function needleOf(text: string): Needle {
   const clauses: number[][][] = [];
-  let parts: number[] = [];
-  visitTerms(text, (term, _start, _end, isPart) => {
-    if (isPart) return void parts.push(term);
-    clauses.push(parts.length > 0 ? [[term], parts] : [[term]]);
-    parts = [];
+  let pairs: number[] = [];
+  visitTerms(text, (term, _start, _end, kind) => {
+    if (kind === 'pair') pairs.push(term);
+    if (kind !== 'whole') return;
+    clauses.push(pairs.length > 1 ? [[term], pairs] : [[term]]);
+    pairs = [];
   });
   return { clauses, pattern: literalPattern(text) };
 }
