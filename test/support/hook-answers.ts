@@ -17,7 +17,7 @@ export const hookAnswers = [
   ['deny with an unknown field', { stdout: decision('deny', { x: 1 }) }, 'block', 'none!'],
   ['deny without a reason', { stdout: specific({ permissionDecision: 'deny' }) }, 'block', 'none!'],
   ['deny without the event', { stdout: DENY.replace('"hookEventName":"PreToolUse",', '') }, 'none!', 'none!'],
-  ['deny for another event', { stdout: DENY.replace('PreToolUse', 'PostToolUse') }, 'none!', 'none!'],
+  ['deny for another event', { stdout: DENY.replace('PreToolUse', 'PostToolUse') }, 'none!', 'block'],
   ['deny after other text', { stdout: `checking\n${DENY}` }, 'none', 'none'],
   ['deny with exit 1', { stdout: DENY, exitCode: 1 }, 'block', 'none!'],
   ['decision: block', { stdout: '{"decision":"block","reason":"no"}' }, 'block', 'block'],

@@ -226,6 +226,16 @@ describe('with what was recorded', () => {
       expect(readFileSync(file).includes('closing_reason')).toBe(false);
   });
 
+  test('doctor warns of new drift only', async () => {
+    const verdicts = async () =>
+      (await hookline.graphql('{ doctor { check status message } }')).doctor.filter(({ check }) => check === 'drift');
+    expect(await verdicts()).toMatchObject([{ status: 'OK' }]);
+    await hookline.post(payload('SessionEnd', { reason: 7 }));
+    expect(await verdicts()).toMatchObject([
+      { status: 'WARNING', message: expect.stringContaining('reason has another type') },
+    ]);
+  });
+
   test('payloads with ever new keys are all stored, and their shapes are bounded', async () => {
     for (let round = 0; round < 11; round++) {
       const hooks = Array.from({ length: 100 }, (_, index) => `k${round}_${index}`).map((key) => ({

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { asObject, asText, type JsonObject } from '../../model/json.ts';
 import type { Effect, Fault, HookResult, Verdict } from '../../model/verdict.ts';
 import { brokenJsonFault, exitFault, isComputed, parseAnswer, schemaFault } from '../answer-checks.ts';
-import type { codexCatalogue } from './catalogue.ts';
+import { codexCatalogue } from './catalogue.ts';
 
 const text = z.string().nullish();
 const context = { additionalContext: text };
@@ -55,7 +55,10 @@ const RULES: Record<string, EventRules> = {
 } satisfies Partial<Record<keyof typeof codexCatalogue.events, EventRules>>;
 
 function faultIn(event: string, rules: EventRules, answer: JsonObject): Fault | undefined {
-  const specific = rules.specific && z.strictObject({ hookEventName: z.literal(event), ...rules.specific }).nullish();
+  // It must name an event, but any will do.
+  const namesEvent = Object.hasOwn(codexCatalogue.events, String(asObject(answer.hookSpecificOutput)?.hookEventName));
+  const hookEventName = namesEvent ? z.string() : z.literal(event);
+  const specific = rules.specific && z.strictObject({ hookEventName, ...rules.specific }).nullish();
   const schema = z.strictObject({
     continue: z.boolean().optional(),
     suppressOutput: z.boolean().optional(),

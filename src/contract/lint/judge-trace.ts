@@ -35,7 +35,10 @@ const carries = ({ rules }: Target, path: string): boolean => {
 
 function fieldFinding(trace: Trace, read: Read, targets: Target[], areCertain: boolean): Finding | undefined {
   const { path } = read;
-  const lacking = targets.filter((target) => ![path, ...read.fallbacks].some((name) => carries(target, name)));
+  // A variable that is given the right name's value first, and a wrong name's later, has the latter as its fallback.
+  const isServed = (target: Target, name: string) =>
+    carries(target, name) || (read.replaces !== undefined && meantField(target.rules, name) === read.replaces);
+  const lacking = targets.filter((target) => ![path, ...read.fallbacks].some((name) => isServed(target, name)));
   const [top = path] = path.split(/[.[]/);
   // A wrong parent is reported for itself.
   if (trace.written.has(top) || (top !== path && !targets.some((target) => carries(target, top)))) return;

@@ -101,6 +101,7 @@ describe('fields', () => {
     ['a.sh', '# .tool_output\necho "no .tool_output here" >&2\njq \'.tool_response # not .tool_output\n\''],
     ['a.sh', 'jq .tool_output results.json; curl -s localhost | jq .tool_output; jq .tool_input.tool_output'],
     ['a.sh', "jq '.tool_response // .tool_output'"],
+    ['a.py', 'd = json.load(sys.stdin)\nx = d.get("tool_response")\nif x is None:\n    x = d.get("tool_output")'],
     ['a.sh', "jq '.at = now | .tool_input | .anything' >> log"],
     [
       'a.py',

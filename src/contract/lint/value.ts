@@ -11,6 +11,8 @@ export interface Read {
   events: Events;
   /** Fields that stand in for this one, as in `a ?? b`. */
   fallbacks: string[];
+  /** The field that the same variable held before. */
+  replaces?: string;
 }
 
 export interface Literal {
@@ -89,6 +91,7 @@ export function eitherOf(first: Value, second: Value): Value {
 
 /** What a variable holds after one more assignment. A default such as `{}` does not hide the payload. */
 export function reassigned(old: Value, next: Value): Value {
+  if (old?.kind === 'field' && next?.kind === 'field') for (const read of next.reads) read.replaces = old.path;
   if (next?.kind !== 'literal') return next;
   if (next.value !== COMPUTED && (old?.kind === 'field' || old?.kind === 'input')) return old;
   // An empty value is a placeholder for one that some branch fills in.
