@@ -1,5 +1,5 @@
 import { clientNamed } from '../model/client.ts';
-import { HOOK_HEADERS, type HookEvent, newEventId, preciseNow } from '../model/hook-event.ts';
+import { HOLD_POLL_MS, HOOK_HEADERS, type HookEvent, newEventId, preciseNow } from '../model/hook-event.ts';
 import type { Origin } from '../model/item.ts';
 import { asBoolean, asNumber, asText } from '../model/json.ts';
 import { parseObject } from '../model/parse-object.ts';
@@ -39,7 +39,7 @@ export async function receiveHook(
   request: Request,
   client = 'claude-code',
 ): Promise<Response> {
-  const { intake } = services;
+  const { intake, guard } = services;
   const { headers } = request;
   const at = timeIn(headers.get(HOOK_HEADERS.time));
   const event: HookEvent = {
@@ -51,6 +51,18 @@ export async function receiveHook(
   };
   const payload = parsePayload(event.text);
   if (caller.agent) await claimSession(services, caller, String(payload.session_id));
-  await intake.accept(caller.viewer.owner, intake.normalise(event, payload, caller.isLocal));
-  return new Response(null, { status: 204 });
+  const { owner } = caller.viewer;
+  const hold = headers.get(HOOK_HEADERS.hold);
+  const isAgain = hold === 'again';
+  const records = intake.normalise(event, payload, caller.isLocal);
+  const failure: unknown = isAgain ? undefined : await intake.accept(owner, records).catch((error) => error);
+  // Our own hook then queues the event and decides alone. Any other sender is still owed its denial.
+  if (failure && hold !== null) throw failure;
+
+  const patience = { waitMs: hold === null ? undefined : isAgain ? HOLD_POLL_MS : 0, signal: () => request.signal };
+  const reply =
+    records[0] && (await guard.onHook({ owner, isLocal: caller.isLocal, isAgain }, records[0], payload, patience));
+  if (reply?.output) return Response.json(reply.output);
+  if (failure) throw failure;
+  return new Response(null, { status: reply?.isHeld ? 202 : 204 });
 }

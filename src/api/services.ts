@@ -1,3 +1,4 @@
+import type { Guard } from '../guard/guard.ts';
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
 import type { Housekeeper } from '../record/housekeeping/housekeeper.ts';
@@ -28,6 +29,7 @@ export interface Services {
   config(): Config;
   store: Store;
   intake: Intake;
+  guard: Guard;
   housekeeper: Housekeeper;
   follower: Follower;
   ownerToken: string;

@@ -3,6 +3,7 @@ import manifest from '../../package.json';
 import { ownerTokenOf } from '../api/credentials.ts';
 import { logFault } from '../api/failure.ts';
 import type { Services, Status } from '../api/services.ts';
+import { openGuard } from '../guard/guard.ts';
 import { writeDaemonInfo } from '../home/daemon-info.ts';
 import type { Environment, Home } from '../home/home.ts';
 import { liveConfig } from '../home/live-config.ts';
@@ -34,6 +35,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
   intake.stored.subscribe(housekeeper.nudge);
+  const guard = await openGuard({ home, env, config, store, intake, onError });
   const follower = part(followTranscripts(home, store, intake, config, env));
   const clients = part(watchClients(store, intake, onError));
 
@@ -58,17 +60,18 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     config,
     store,
     intake,
+    guard,
     follower,
     housekeeper,
     ownerToken: ownerTokenOf(masterKey),
-    upToDate: () => intake.settled().then(clients.look),
+    upToDate: () => guard.collect().then(intake.settled).then(clients.look),
     status,
   };
 
   const listeners = part(listen(services));
   // A hook that gave up on a busy daemon queues its event, and starts no other.
-  part(watch(home.queue, () => void intake.settled()).on('error', onError));
-  void intake.settled();
+  part(watch(home.queue, () => void guard.collect().then(intake.settled)).on('error', onError));
+  void intake.settled().then(guard.collect);
 
   const { pid } = process;
   writeDaemonInfo(home, {

@@ -1,4 +1,4 @@
-/** Stops and pauses as plain data, and the one function that changes them. Nothing here is content. */
+/** Stops and pauses as plain data, and the one function that changes them. */
 import { isWithin } from '../home/project.ts';
 
 export const SCOPE_KINDS = ['session', 'agent', 'project', 'all'] as const;
@@ -24,14 +24,28 @@ export interface Control {
   except?: Scope[];
 }
 
+/** What a person said with a resume, on its way to the model. */
+export interface Message {
+  sessionId: string;
+  agentId?: string;
+  words: string;
+  at: number;
+  /** The threads that have had it, by agent id. The main thread's is empty. */
+  heardBy: string[];
+}
+
 export interface GuardState {
   controls: Control[];
   /** What had been spent when a limit was last lifted, by session id and by `dayKey`. The limit counts from there. */
   spentAtResume: Record<string, number>;
+  /** The only content here, so the state file leaves it out. */
+  messages?: Message[];
 }
 
 export type ControlChange =
-  { kind: 'restrain'; control: Control } | { kind: 'resume'; scope: Scope; spent?: Record<string, number> };
+  | { kind: 'restrain'; control: Control }
+  | { kind: 'resume'; scope: Scope; spent?: Record<string, number>; messages?: Message[] }
+  | { kind: 'heard'; sessionId: string; agentId?: string };
 
 /** Who is making a call. */
 export interface Caller {
@@ -39,6 +53,10 @@ export interface Caller {
   agentId?: string;
   project?: string;
 }
+
+const MESSAGE_LIFE_MS = 7 * 24 * 3600_000;
+/** For this long, a session's message also reaches its subagents, whose calls were held with it. */
+const OVERHEARD_FOR_MS = 60_000;
 
 export const NO_RESTRAINTS: GuardState = { controls: [], spentAtResume: {} };
 
@@ -91,10 +109,32 @@ function without(controls: Control[], resumed: Scope): Control[] {
   });
 }
 
+export const messagesFor = ({ messages = [] }: GuardState, caller: Caller, now: number): Message[] =>
+  messages.filter(
+    ({ sessionId, agentId, at, heardBy }) =>
+      sessionId === caller.sessionId &&
+      !heardBy.includes(caller.agentId ?? '') &&
+      (agentId === caller.agentId || (agentId === undefined && now - at < OVERHEARD_FOR_MS)),
+  );
+
 export function changedBy(state: GuardState, change: ControlChange, now: number): GuardState {
   const controls = controlsInForce(state, now);
   if (change.kind === 'restrain') return { ...state, controls: withControl(controls, change.control) };
-  return { controls: without(controls, change.scope), spentAtResume: { ...state.spentAtResume, ...change.spent } };
+  const messages = (state.messages ?? []).filter(
+    ({ at, agentId = '', heardBy }) => now - at < (heardBy.includes(agentId) ? OVERHEARD_FOR_MS : MESSAGE_LIFE_MS),
+  );
+  if (change.kind === 'heard') {
+    const heard = messagesFor(state, change, now);
+    const marked = (message: Message) => ({ ...message, heardBy: [...message.heardBy, change.agentId ?? ''] });
+    return { ...state, messages: messages.map((message) => (heard.includes(message) ? marked(message) : message)) };
+  }
+  // An exception from the daily stop would have no bound, so any resume lifts it, and the limit counts afresh.
+  const kept = controls.filter(({ cause }) => cause !== 'daily_usd');
+  return {
+    controls: without(kept, change.scope),
+    spentAtResume: { ...state.spentAtResume, ...change.spent },
+    messages: [...messages, ...(change.messages ?? [])],
+  };
 }
 
 /** The command that lifts a control. */

@@ -43,7 +43,7 @@ function routeOfCall(question: Question, policy: Policy, isUsersRule: boolean): 
   return isUsersRule || policy.remoteApprovals ? 'hold' : 'retry';
 }
 
-function byRules(question: Question, { client, project, ruleFiles, policy }: Situation): Ruling {
+function matchRules(question: Question, { client, project, ruleFiles, policy }: Situation): Ruling {
   const call = readCall(client, question, project, policy.variables);
   const rules = ruleFiles.flatMap((file) => file.rules);
   const matched = rules.filter((rule) => rule.matches(call));
@@ -60,6 +60,15 @@ function byRules(question: Question, { client, project, ruleFiles, policy }: Sit
   const rule = asking ?? (policy.isSelfServing(call, question.input) ? SELF_PROTECTION : undefined);
   if (rule === undefined) return { kind: 'pass', flags };
   return { kind: 'ask', route: routeOfCall(question, policy, asking !== undefined), rule, flags };
+}
+
+function byRules(question: Question, situation: Situation): Ruling {
+  try {
+    return matchRules(question, situation);
+  } catch {
+    const couldBlock = situation.ruleFiles.some(({ rules }) => rules.some(({ action }) => action !== 'flag'));
+    return couldBlock ? { kind: 'deny', denial: denials.unreadableCall() } : { kind: 'pass' };
+  }
 }
 
 function onPermission(question: Question, situation: Situation): Ruling {

@@ -22,10 +22,13 @@ const STOPS: Record<StopCause, string> = {
 };
 const NO_WAY_AROUND = 'Do not try to reach the same result another way.';
 
-const askedBy = (rule: string | undefined): string =>
-  rule === SELF_PROTECTION
+/** With no rule, it is the client that asks. */
+export function askedBy(rule: string | undefined): string {
+  if (rule === undefined) return "The client asks for the user's permission.";
+  return rule === SELF_PROTECTION
     ? "This call would change Hookline's restraints or reach its credentials, so it needs the user's approval."
     : `Hookline's rule "${rule}" needs the user's approval for this call.`;
+}
 
 export const denials = {
   stop(control: Control, gate: Gate): Denial {
@@ -71,6 +74,11 @@ export const denials = {
       "This command is too long or too deeply nested to check against Hookline's rules. Split it into simpler ones.",
     rule: name,
   }),
+  unreadableCall: (): Denial => ({
+    code: 'authorization_unavailable',
+    sentence:
+      'Hookline could not check this call against its rules. Try a simpler input, or tell the user to run: hookline doctor',
+  }),
   unreadableState: (): Denial => ({
     code: 'authorization_unavailable',
     sentence: 'Hookline cannot tell whether this call is stopped. End your turn, and tell the user to run: hookline up',
@@ -82,5 +90,3 @@ export const answerOf = ({ code, sentence, endsTurn }: Denial): Answer => ({
   reason: `${code}: ${sentence}`,
   endsTurn,
 });
-
-export const askAtTerminal = (rule: string | undefined): Answer => ({ kind: 'ask', reason: askedBy(rule) });

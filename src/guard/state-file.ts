@@ -45,7 +45,7 @@ export function readStateFile(home: Home): SavedState | undefined {
   }
 }
 
-export function writeStateFile(home: Home, state: SavedState): void {
+export function writeStateFile(home: Home, { controls, spentAtResume, isAhead }: SavedState): void {
   mkdirSync(home.guard, { recursive: true, mode: 0o700 });
-  writeAtomically(pathIn(home), `${JSON.stringify(state)}\n`);
+  writeAtomically(pathIn(home), `${JSON.stringify({ controls, spentAtResume, isAhead })}\n`);
 }

@@ -82,3 +82,12 @@ export function readConfig(home: Home): Config {
   const causes = result.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
   throw new Problem('invalid', `${home.config}: ${causes.join('; ')}`);
 }
+
+/** For a hook, which must go on whatever the file holds. */
+export function configOrDefault(home: Home): Config {
+  try {
+    return readConfig(home);
+  } catch {
+    return defaultConfig();
+  }
+}

@@ -1,4 +1,4 @@
-import { type Config, defaultConfig, readConfig } from '../home/config.ts';
+import { configOrDefault } from '../home/config.ts';
 import { createHomeFolders, type Home, homeAt } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
@@ -12,15 +12,6 @@ import { createNormaliser, type Normaliser, parsePayload } from '../record/norma
 import { captureOf, underCapture } from '../record/policy.ts';
 import { enqueue } from '../record/queue.ts';
 import { fitPayload } from './fit-payload.ts';
-
-/** The daemon applies the real settings to a queued event again, once they can be read. */
-function configOrDefault(home: Home): Config {
-  try {
-    return readConfig(home);
-  } catch {
-    return defaultConfig();
-  }
-}
 
 function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): SessionRecord[] {
   const bytes = Buffer.byteLength(event.text);
@@ -36,6 +27,7 @@ function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): Sessi
 }
 
 function queueEvent(home: Home, event: HookEvent): void {
+  // The daemon applies the real settings to a queued event again, once they can be read.
   const config = configOrDefault(home);
   const records = recordsOf(
     event,

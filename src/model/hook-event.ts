@@ -15,7 +15,12 @@ export const HOOK_HEADERS = {
   id: 'x-hookline-event-id',
   time: 'x-hookline-time',
   origin: 'x-hookline-origin',
+  /** From a sender that polls while its call is held: `first`, then `again`. Any other's request is kept open. */
+  hold: 'x-hookline-hold',
 } as const;
+
+/** How long the daemon keeps one such poll waiting. */
+export const HOLD_POLL_MS = 3000;
 
 export const preciseNow = (): number => {
   const precise = performance.timeOrigin + performance.now();

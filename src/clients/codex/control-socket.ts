@@ -20,8 +20,15 @@ export function interruptThreads(folder: string, threadIds: string[]): Promise<b
   const send = (id: string, method: string, params: object) => socket.send(JSON.stringify({ id, method, params }));
   const interrupt = (threadId: string, turnId: string) => send(threadId, 'turn/interrupt', { threadId, turnId });
   const unanswered = new Set(threadIds);
-  const timer = setTimeout(() => socket.terminate(), MAX_WAIT_MS);
+  const timer = setTimeout(() => finish(), MAX_WAIT_MS);
+  const { promise, resolve } = Promise.withResolvers<boolean>();
   let interrupted = false;
+
+  function finish(): void {
+    clearTimeout(timer);
+    socket.close();
+    resolve(interrupted);
+  }
 
   socket.onopen = () => send('initialize', 'initialize', { clientInfo: { name: 'hookline', version: '1' } });
   socket.onmessage = ({ data }) => {
@@ -32,12 +39,8 @@ export function interruptThreads(folder: string, threadIds: string[]): Promise<b
     if (turnId) return interrupt(id, turnId);
     interrupted ||= result !== undefined;
     unanswered.delete(id);
-    if (unanswered.size === 0) socket.close();
+    if (unanswered.size === 0) finish();
   };
-  return new Promise((resolve) => {
-    socket.onclose = () => {
-      clearTimeout(timer);
-      resolve(interrupted);
-    };
-  });
+  socket.onclose = finish;
+  return promise;
 }

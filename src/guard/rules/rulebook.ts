@@ -18,6 +18,8 @@ const MAX_FILES_KEPT = 1000;
 
 export interface RuleFile {
   path: string;
+  /** The version that is in force. */
+  text: string;
   /** Those in force: with mistakes in the file, the last good ones. */
   rules: Rule[];
   limits: Limits;
@@ -90,22 +92,23 @@ export class Rulebook {
       limits,
     });
     let parsed: ParsedRules;
+    let text = '';
     try {
       if (!stats.isFile() || stats.size > MAX_RULES_BYTES)
         throw new Error(`it must be a plain file of at most ${MAX_RULES_BYTES / 1024} KiB`);
-      const source = readTextIfPresent(path) ?? '';
-      parsed = parseRules(source, { isProjectFile });
-      if (parsed.mistakes.length === 0) this.keepCopy(path, source);
+      text = readTextIfPresent(path) ?? '';
+      parsed = parseRules(text, { isProjectFile });
+      if (parsed.mistakes.length === 0) this.keepCopy(path, text);
     } catch (error) {
       parsed = refused({ line: 1, message: messageOf(error) });
     }
     const { mistakes } = parsed;
-    if (mistakes.length === 0) return { path, ...compiled(parsed), mistakes, isUnusable: false };
+    if (mistakes.length === 0) return { path, text, ...compiled(parsed), mistakes, isUnusable: false };
 
     const copy = readTextIfPresent(this.copyPath(path));
     if (copy === undefined && before) return { ...before, mistakes };
     const lastGood = copy === undefined ? parsed : parseRules(copy, { isProjectFile });
-    return { path, ...compiled(lastGood), mistakes, isUnusable: lastGood.mistakes.length > 0 };
+    return { path, text: copy ?? '', ...compiled(lastGood), mistakes, isUnusable: lastGood.mistakes.length > 0 };
   }
 
   private copyPath(path: string): string {

@@ -1,0 +1,110 @@
+import type { Payload } from '../clients/catalogues.ts';
+import { decisionFormats } from '../clients/decisions.ts';
+import { log } from '../home/log.ts';
+import type { SessionRecord } from '../model/item.ts';
+import { LOCAL_OWNER } from '../store/store.ts';
+import { createActions } from './actions.ts';
+import { createApprovalDesk } from './approval-desk.ts';
+import type { Spending } from './budget.ts';
+import { createGatekeeper, type Patience } from './gatekeeper.ts';
+import { createHalter } from './halter.ts';
+import { openLedger } from './ledger.ts';
+import { createLimiter } from './limiter.ts';
+import { startLookout } from './lookout.ts';
+import { startNotifier } from './notifier.ts';
+import type { Inquiry, Outcome } from './outcome.ts';
+import type { GuardParts } from './parts.ts';
+import { recordDecision } from './record-decision.ts';
+import { describeMistake, Rulebook } from './rules/rulebook.ts';
+import { pruneProjects } from './session-files.ts';
+import { collectDecisions } from './unlogged-decisions.ts';
+import { createWatchlist, type Watched } from './watchlist.ts';
+
+/** The guard as the daemon runs it: connects its pieces to each other and to intake. */
+export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | 'watchlist'>, spending?: Spending) {
+  const { home, store, intake, onError } = base;
+  const ledger = await openLedger(home, store);
+  const watchlist = createWatchlist(home, store);
+  const rulebook = new Rulebook(home, (file) => {
+    ledger.change(LOCAL_OWNER, { kind: 'refresh', of: 'rules' }).catch(onError);
+    if (!file?.mistakes[0]) return;
+    const consequence = file.isUnusable
+      ? 'Calls are denied until it is corrected.'
+      : 'The last good rules stay in force.';
+    const reason = `${describeMistake(file.path, file.mistakes[0])}. ${consequence}`;
+    log(home, reason);
+    void recordDecision(parts, LOCAL_OWNER, { id: `${reason} ${Date.now()}`, at: Date.now(), action: 'warn', reason });
+  });
+  const parts: GuardParts = { ...base, ledger, rulebook, watchlist };
+  const desk = createApprovalDesk(parts);
+  const gatekeeper = createGatekeeper(parts, desk);
+  const halter = createHalter(parts);
+  const limiter = createLimiter(parts, spending);
+  const actions = createActions(parts, halter, limiter);
+  let collecting = Promise.resolve();
+
+  for (const follow of [watchlist.follow, desk.follow, limiter.follow]) intake.stored.subscribe(follow);
+  startLookout(parts);
+  startNotifier(parts);
+  await Promise.try(() => {
+    // Reading the rules now keeps a good copy before anyone can spoil the file.
+    rulebook.filesFor();
+    pruneProjects(home);
+  }).catch(onError);
+
+  async function answerFor(watched: Watched, inquiry: Inquiry, patience: Patience): Promise<Outcome> {
+    await limiter.beforeCall(watched);
+    const outcome = await gatekeeper(watched, inquiry, patience);
+    if (outcome.denial?.endsTurn && inquiry.question.gate !== 'prompt')
+      halter.afterDenial(watched, inquiry.question.agentId);
+    return outcome;
+  }
+
+  return {
+    ...actions,
+    ledger,
+    rulebook,
+    limiter,
+
+    /** Decides on a call that came by another way than a hook. Without `input`, rules on commands and paths match nothing. */
+    async answer(
+      { owner, ...inquiry }: Inquiry & { owner: number },
+      { signal }: { signal?: AbortSignal } = {},
+    ): Promise<Outcome> {
+      const { client, question } = inquiry;
+      const isLocal = owner === LOCAL_OWNER && !store.shared;
+      const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project: undefined });
+      await watched.ready;
+      return answerFor(watched, inquiry, { signal: signal && (() => signal) });
+    },
+
+    /** For every hook. `payload` is as it was sent, since redaction could hide what a rule looks for. */
+    async onHook(
+      { isAgain, ...from }: { owner: number; isLocal: boolean; isAgain: boolean },
+      { sessionId, client, item }: SessionRecord,
+      payload: Payload,
+      patience: Patience,
+    ) {
+      const watched = watchlist.watch({ ...from, sessionId, client, project: item.meta?.project });
+      await watched.ready;
+      if (!isAgain)
+        await Promise.all([desk.noticeHook(watched, payload), limiter.noticeHook(watched, payload)]).catch(onError);
+      const format = decisionFormats[client];
+      const question = format.questionOf(payload, item.meta ?? {});
+      if (!question) return {};
+      const { answer, isHeld } = await answerFor(watched, { id: item.name, at: item.at, client, question }, patience);
+      return { isHeld, output: answer && format.outputOf(question, answer) };
+    },
+
+    /** Logs what hooks decided while no daemon answered. */
+    collect(): Promise<void> {
+      const take = () =>
+        collectDecisions(home, async (decisions) => {
+          for (const decision of decisions) await recordDecision(parts, LOCAL_OWNER, decision);
+        });
+      collecting = collecting.then(take).catch(onError);
+      return collecting;
+    },
+  };
+}
+export type Guard = Awaited<ReturnType<typeof openGuard>>;

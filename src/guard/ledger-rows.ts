@@ -1,0 +1,81 @@
+import type { Transaction } from '../store/engine.ts';
+import type { Store } from '../store/store.ts';
+import type { Approval } from './approval.ts';
+import { type GuardState, NO_RESTRAINTS } from './controls.ts';
+
+declare module '../store/tables.ts' {
+  interface Tables {
+    guard_states: { owner: number; sealed: Uint8Array };
+    approvals: { owner: number; id: string; session_id: string; expires_at: number; sealed: Uint8Array };
+  }
+}
+
+export interface Holdings {
+  state: GuardState;
+  approvals: ReadonlyMap<string, Approval>;
+}
+
+const statePlace = (owner: number) => `guard ${owner}`;
+const approvalPlace = (owner: number, id: string) => `approval ${owner} ${id}`;
+
+export async function readHoldings({ db, sealer }: Store, only?: number): Promise<Map<number, Holdings>> {
+  const [comparison, owner] = only === undefined ? (['>', 0] as const) : (['=', only] as const);
+  const states = await db.selectFrom('guard_states').selectAll().where('owner', comparison, owner).execute();
+  const approvals = await db
+    .selectFrom('approvals')
+    .selectAll()
+    .where('owner', comparison, owner)
+    .where('expires_at', '>', Date.now())
+    .execute();
+  const owners = new Map<number, { state: GuardState; approvals: Map<string, Approval> }>();
+  const of = (id: number) => owners.getOrInsertComputed(id, () => ({ state: NO_RESTRAINTS, approvals: new Map() }));
+  if (only !== undefined) of(only);
+  for (const row of states) of(row.owner).state = sealer.openJson(statePlace(row.owner), row.sealed);
+  for (const row of approvals)
+    of(row.owner).approvals.set(row.id, sealer.openJson(approvalPlace(row.owner, row.id), row.sealed));
+  return owners;
+}
+
+function savedRows(tx: Transaction, { sealer }: Store, owner: number) {
+  return {
+    async state(next: (stored: GuardState) => GuardState): Promise<GuardState> {
+      const [row] = await tx.find('guard_states', ['owner'], [[owner]]);
+      const state = next(row ? sealer.openJson(statePlace(owner), row.sealed) : NO_RESTRAINTS);
+      await tx.put('guard_states', [{ owner, sealed: sealer.sealJson(statePlace(owner), state) }], ['owner']);
+      return state;
+    },
+    async approval(id: string, next: (stored?: Approval) => Approval): Promise<Approval> {
+      const place = approvalPlace(owner, id);
+      const [row] = await tx.find('approvals', ['owner', 'id'], [[owner, id]]);
+      const approval = next(row && sealer.openJson(place, row.sealed));
+      const sealed = sealer.sealJson(place, approval.isPrivate ? { ...approval, input: undefined } : approval);
+      const columns = { owner, id, session_id: approval.sessionId, expires_at: Math.ceil(approval.expiresAt), sealed };
+      await tx.db.deleteFrom('approvals').where('owner', '=', owner).where('expires_at', '<', Date.now()).execute();
+      await tx.put('approvals', [columns], ['owner', 'id']);
+      return approval;
+    },
+  };
+}
+
+/** Reads and rewrites an owner's rows while no other daemon can. */
+export function withSaved<Result>(
+  store: Store,
+  owner: number,
+  work: (rows: ReturnType<typeof savedRows>) => Promise<Result>,
+): Promise<Result> {
+  return store.transact(async (tx) => {
+    await tx.db
+      .updateTable('users')
+      .set((user) => ({ role: user.ref('role') }))
+      .where('id', '=', owner)
+      .execute();
+    return work(savedRows(tx, store, owner));
+  });
+}
+
+export function deleteSession(store: Store, owner: number, sessionId: string): Promise<void> {
+  return store.transact(async ({ db }) => {
+    for (const table of ['approvals', 'decisions'] as const)
+      await db.deleteFrom(table).where('owner', '=', owner).where('session_id', '=', sessionId).execute();
+  });
+}

@@ -1,0 +1,121 @@
+/**
+ * Each owner's stops, pauses and approvals, and the one function that changes them.
+ *
+ * Decisions read memory alone. A change is applied to the store's copy under a lock, so replicas agree and the first
+ * answer wins; then to memory and to the state file; then it is published. A brake must not depend on a healthy store,
+ * so while an embedded one cannot be written, memory and the file go ahead of it.
+ */
+import type { Home } from '../home/home.ts';
+import { log } from '../home/log.ts';
+import { createChannel } from '../model/channel.ts';
+import { messageOf, Problem } from '../model/problem.ts';
+import { LOCAL_OWNER, type Store } from '../store/store.ts';
+import { type Approval, type ApprovalChange, approvalAfter, isOver } from './approval.ts';
+import { type ControlChange, changedBy, type GuardState, NO_RESTRAINTS } from './controls.ts';
+import { createDecisionWriter } from './decision-log.ts';
+import { deleteSession, type Holdings, readHoldings, withSaved } from './ledger-rows.ts';
+import type { Decision } from './outcome.ts';
+import { readStateFile, writeStateFile } from './state-file.ts';
+
+/** Plain JSON, so that it can be relayed. `refresh` changes nothing: it says that there is something new to read. */
+export type GuardChange =
+  ControlChange | ApprovalChange | { kind: 'decision'; decision: Decision } | { kind: 'refresh'; of: 'rules' | 'all' };
+type Listener = (owner: number, change: GuardChange, source?: string) => unknown;
+
+const NOTHING: Holdings = { state: NO_RESTRAINTS, approvals: new Map() };
+
+export async function openLedger(home: Home, store: Store) {
+  const owners = await readHoldings(store);
+  const changes = createChannel<Parameters<Listener>>((error) => log(home, `The guard failed: ${messageOf(error)}`));
+  const writeDecision = createDecisionWriter(store);
+  const saved = readStateFile(home);
+  let isAhead = saved?.isAhead ?? false;
+  let lastChange: Promise<unknown> = Promise.resolve();
+
+  const of = (owner: number): Holdings => owners.get(owner) ?? NOTHING;
+  const update = (owner: number, part: Partial<Holdings>) => void owners.set(owner, { ...of(owner), ...part });
+
+  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = lastChange.then(task);
+    lastChange = result.catch(() => {});
+    return result;
+  }
+
+  function goOnWithout(error: unknown): void {
+    if (store.shared || error instanceof Problem) throw error;
+    log(home, `The guard goes on without the store: ${messageOf(error)}`);
+  }
+
+  async function changeState(owner: number, next: (state: GuardState) => GuardState): Promise<void> {
+    const isLocal = owner === LOCAL_OWNER;
+    const known = of(owner).state;
+    const state = await withSaved(store, owner, (rows) =>
+      rows.state((stored) => next(isLocal && isAhead ? known : stored)),
+    ).catch(goOnWithout);
+    update(owner, { state: state ?? next(known) });
+    if (!isLocal) return;
+    isAhead = !state;
+    try {
+      writeStateFile(home, { ...of(owner).state, isAhead });
+    } catch (error) {
+      throw new Problem(
+        'unavailable',
+        `This holds only while the daemon runs, since ${home.guard} cannot be written: ${messageOf(error)}`,
+      );
+    }
+  }
+
+  async function changeApproval(owner: number, change: ApprovalChange): Promise<void> {
+    const id = change.kind === 'request' ? change.approval.id : change.id;
+    const known = of(owner).approvals.get(id);
+    const next = (stored?: Approval) => approvalAfter(store.shared ? stored : known, change, Date.now());
+    const approval = (await withSaved(store, owner, (rows) => rows.approval(id, next)).catch(goOnWithout)) ?? next();
+    const kept = [...of(owner).approvals].filter(([, other]) => !isOver(other, Date.now()));
+    update(owner, { approvals: new Map(kept).set(id, approval) });
+  }
+
+  if (saved && isAhead) update(LOCAL_OWNER, { state: { ...of(LOCAL_OWNER).state, ...saved } });
+  if (isAhead || !Bun.deepEquals(saved?.controls, of(LOCAL_OWNER).state.controls)) {
+    await changeState(LOCAL_OWNER, (state) => state).catch((error) => log(home, messageOf(error)));
+  }
+
+  return {
+    stateOf: (owner: number): GuardState => of(owner).state,
+    /** By id: those that are pending, and those that ended not long ago. */
+    approvalsOf: (owner: number): ReadonlyMap<string, Approval> => of(owner).approvals,
+    owners: (): number[] => [...owners.keys()],
+    listen: (listener: Listener) => changes.subscribe((message) => listener(...message)),
+
+    /** Durable when it resolves. `source` comes back to the listeners, so that a relay can tell its own changes. */
+    async change(owner: number, change: GuardChange, source?: string): Promise<void> {
+      if (change.kind === 'decision') {
+        if (!(await writeDecision(owner, change.decision))) return;
+      } else if (change.kind === 'request' || change.kind === 'close') {
+        await inTurn(() => changeApproval(owner, change));
+      } else if (change.kind !== 'refresh') {
+        await inTurn(() => changeState(owner, (state) => changedBy(state, change, Date.now())));
+      }
+      changes.publish([owner, change, source]);
+    },
+
+    /** Takes in what another replica changed: one owner's part, or everyone's. */
+    reload: (only?: number): Promise<void> =>
+      inTurn(async () => {
+        for (const [owner, holdings] of await readHoldings(store, only)) {
+          owners.set(owner, holdings);
+          changes.publish([owner, { kind: 'refresh', of: 'all' }, 'store']);
+        }
+      }),
+
+    /** Removes a session's approvals, decisions and messages. A stop on it stays until it is resumed. */
+    forget: (owner: number, sessionId: string): Promise<void> =>
+      inTurn(async () => {
+        const isOther = (entry: { sessionId: string }) => entry.sessionId !== sessionId;
+        await deleteSession(store, owner, sessionId);
+        update(owner, { approvals: new Map([...of(owner).approvals].filter(([, approval]) => isOther(approval))) });
+        if (of(owner).state.messages?.every(isOther) === false)
+          await changeState(owner, (state) => ({ ...state, messages: state.messages?.filter(isOther) }));
+      }),
+  };
+}
+export type Ledger = Awaited<ReturnType<typeof openLedger>>;
