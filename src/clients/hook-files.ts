@@ -1,23 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Environment } from '../home/home.ts';
 import { CLIENT_NAMES, type ClientName } from '../model/client.ts';
-import type { HookFile } from '../model/hook-file.ts';
-import * as claudeCode from './claude-code/hook-files.ts';
-import * as codex from './codex/hook-files.ts';
+import type { HookFile, HookPlaces } from '../model/hook-file.ts';
+import { claudeCodeHookPlaces } from './claude-code/hook-files.ts';
+import { codexHookPlaces } from './codex/hook-files.ts';
 
-/** Where a client looks for hooks, and how it runs them. */
-interface HookPlaces {
-  PROJECT_FOLDER: string;
-  SETTINGS_FILES: string[];
-  PLUGIN_MANIFEST: string;
-  SHELL: string;
-  hookVariables(project: string, pluginRoot?: string): Environment;
-  installedPlugins?(folder: string): string[] | undefined;
-  filesOfManifest?(root: string): string[];
-}
-
-export const hookPlaces: Record<ClientName, HookPlaces> = { 'claude-code': claudeCode, codex };
+export const hookPlaces: Record<ClientName, HookPlaces> = {
+  'claude-code': claudeCodeHookPlaces,
+  codex: codexHookPlaces,
+};
 
 const PLUGIN_HOOKS = 'hooks/hooks.json';
 
@@ -37,13 +28,14 @@ function pluginFiles(client: ClientName, pluginRoot: string): HookFile[] {
 }
 
 const settingsIn = (client: ClientName, folder: string): HookFile[] =>
-  hookPlaces[client].SETTINGS_FILES.map((name) => join(folder, name))
+  hookPlaces[client].settingsFiles
+    .map((name) => join(folder, name))
     .filter(existsSync)
     .map((path) => ({ client, path }));
 
 /** The files of the user, of the user's plugins and of this project. `folder` is the client's own. */
 export function hookFilesOf(client: ClientName, folder: string, project: string): HookFile[] {
-  const folders = new Set([folder, join(project, hookPlaces[client].PROJECT_FOLDER)]);
+  const folders = new Set([folder, join(project, hookPlaces[client].projectFolder)]);
   return [
     ...[...folders].flatMap((each) => settingsIn(client, each)),
     ...pluginsIn(client, folder).flatMap((root) => pluginFiles(client, root)),
@@ -56,17 +48,17 @@ export function hookFileAt(path: string, client?: ClientName): HookFile {
     path.endsWith(`/${PLUGIN_HOOKS}`) || basename(path) === 'plugin.json' ? join(path, '../..') : undefined;
   const owner = (test: (places: HookPlaces) => unknown) => CLIENT_NAMES.find((name) => test(hookPlaces[name]));
   const guessed =
-    owner(({ PLUGIN_MANIFEST }) => pluginRoot && existsSync(join(pluginRoot, PLUGIN_MANIFEST))) ??
-    owner(({ PROJECT_FOLDER }) => dirname(path).split('/').includes(PROJECT_FOLDER)) ??
-    owner(({ SETTINGS_FILES }) => !pluginRoot && SETTINGS_FILES.some((name) => path.endsWith(name)));
+    owner(({ pluginManifest }) => pluginRoot && existsSync(join(pluginRoot, pluginManifest))) ??
+    owner(({ projectFolder }) => dirname(path).split('/').includes(projectFolder)) ??
+    owner(({ settingsFiles }) => !pluginRoot && settingsFiles.some((name) => path.endsWith(name)));
   return { client: client ?? guessed ?? (path.endsWith('.toml') ? 'codex' : 'claude-code'), path, pluginRoot };
 }
 
 /** For a project, a plugin, or a client's own folder. */
 export const hookFilesUnder = (folder: string): HookFile[] =>
   CLIENT_NAMES.flatMap((client) => {
-    const { PROJECT_FOLDER, PLUGIN_MANIFEST } = hookPlaces[client];
-    const own = basename(folder) === PROJECT_FOLDER ? folder : join(folder, PROJECT_FOLDER);
-    const plugin = existsSync(join(folder, PLUGIN_MANIFEST)) ? pluginFiles(client, folder) : [];
+    const { projectFolder, pluginManifest } = hookPlaces[client];
+    const own = basename(folder) === projectFolder ? folder : join(folder, projectFolder);
+    const plugin = existsSync(join(folder, pluginManifest)) ? pluginFiles(client, folder) : [];
     return [...hookFilesOf(client, own, dirname(own)), ...plugin];
   });

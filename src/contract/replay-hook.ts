@@ -47,8 +47,8 @@ function collect(stream: Readable) {
 }
 
 async function run({ command, cwd, env, timeoutMs }: Hook, client: ClientName, payload: string) {
-  const { SHELL, hookVariables } = hookPlaces[client];
-  const [program = '', ...args] = command.length === 1 ? [SHELL, '-c', ...command] : command;
+  const { shell, hookVariables } = hookPlaces[client];
+  const [program = '', ...args] = command.length === 1 ? [shell, '-c', ...command] : command;
   const started = performance.now();
   // A process group of its own, so that a timeout or Ctrl-C also ends what the hook started.
   const child = spawn(program, args, { cwd, env: { ...hookVariables(cwd), ...env }, detached: true });

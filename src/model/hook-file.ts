@@ -7,3 +7,16 @@ export interface HookFile {
   /** The plugin that it belongs to. */
   pluginRoot?: string;
 }
+
+/** Where a client looks for hooks, and how it runs them. */
+export interface HookPlaces {
+  projectFolder: string;
+  settingsFiles: string[];
+  pluginManifest: string;
+  shell: string;
+  hookVariables(project: string, pluginRoot?: string): Record<string, string | undefined>;
+  /** Their folders; undefined where the client has kept no list. */
+  installedPlugins?(folder: string): string[] | undefined;
+  /** The further files that a plugin's manifest names, or the manifest itself where it holds hooks. */
+  filesOfManifest?(root: string): string[];
+}

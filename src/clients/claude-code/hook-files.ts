@@ -1,10 +1,9 @@
 import { join, resolve } from 'node:path';
 import { readTextIfPresent } from '../../home/files.ts';
+import type { HookPlaces } from '../../model/hook-file.ts';
 import { asObject, asText, type JsonObject, objectsIn } from '../../model/json.ts';
 
-export const PROJECT_FOLDER = '.claude';
-export const SETTINGS_FILES = ['settings.json', 'settings.local.json'];
-export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json';
+const MANIFEST = '.claude-plugin/plugin.json';
 
 /** A file that does not parse names no plugins. Lint reports it as a settings file, if it is one. */
 function objectIn(path: string): JsonObject {
@@ -15,8 +14,8 @@ function objectIn(path: string): JsonObject {
   }
 }
 
-/** Undefined where the client has kept no list. Its other plugin folders are copies of whole marketplaces. */
-export function installedPlugins(folder: string): string[] | undefined {
+/** The client's other plugin folders are copies of whole marketplaces. */
+function installedPlugins(folder: string): string[] | undefined {
   const plugins = asObject(objectIn(join(folder, 'plugins/installed_plugins.json')).plugins);
   const enabled = asObject(objectIn(join(folder, 'settings.json')).enabledPlugins) ?? {};
   return (
@@ -28,16 +27,18 @@ export function installedPlugins(folder: string): string[] | undefined {
   );
 }
 
-/** A manifest names further files, or holds hooks itself. */
-export function filesOfManifest(root: string): string[] {
-  const manifest = join(root, PLUGIN_MANIFEST);
+function filesOfManifest(root: string): string[] {
+  const manifest = join(root, MANIFEST);
   const { hooks = [] } = objectIn(manifest);
   return [hooks].flat().map((entry) => (typeof entry === 'string' ? resolve(root, entry) : manifest));
 }
 
-export const SHELL = '/bin/sh';
-
-export const hookVariables = (project: string, pluginRoot?: string) => ({
-  CLAUDE_PROJECT_DIR: project,
-  CLAUDE_PLUGIN_ROOT: pluginRoot,
-});
+export const claudeCodeHookPlaces: HookPlaces = {
+  projectFolder: '.claude',
+  settingsFiles: ['settings.json', 'settings.local.json'],
+  pluginManifest: MANIFEST,
+  shell: '/bin/sh',
+  hookVariables: (project, pluginRoot) => ({ CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: pluginRoot }),
+  installedPlugins,
+  filesOfManifest,
+};

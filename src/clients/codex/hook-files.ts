@@ -1,10 +1,9 @@
-export const PROJECT_FOLDER = '.codex';
-export const SETTINGS_FILES = ['hooks.json', 'config.toml'];
-export const PLUGIN_MANIFEST = '.codex-plugin/plugin.json';
+import type { HookPlaces } from '../../model/hook-file.ts';
 
-export const SHELL = '/bin/bash';
-
-export const hookVariables = (_project: string, pluginRoot?: string) => ({
-  PLUGIN_ROOT: pluginRoot,
-  CLAUDE_PLUGIN_ROOT: pluginRoot,
-});
+export const codexHookPlaces: HookPlaces = {
+  projectFolder: '.codex',
+  settingsFiles: ['hooks.json', 'config.toml'],
+  pluginManifest: '.codex-plugin/plugin.json',
+  shell: '/bin/bash',
+  hookVariables: (_project, pluginRoot) => ({ PLUGIN_ROOT: pluginRoot, CLAUDE_PLUGIN_ROOT: pluginRoot }),
+};

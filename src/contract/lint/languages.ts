@@ -12,7 +12,7 @@ export interface Language {
   importedFiles(statement: string, importer: string): string[];
 }
 
-export const PYTHON: Language = {
+const PYTHON: Language = {
   parser: python,
   isJavaScript: false,
   importedFiles(statement, importer) {
@@ -21,7 +21,7 @@ export const PYTHON: Language = {
   },
 };
 
-export const JAVASCRIPT: Language = {
+const JAVASCRIPT: Language = {
   parser: javascript.configure({ dialect: 'ts' }),
   isJavaScript: true,
   importedFiles(statement, importer) {

@@ -32,7 +32,7 @@ export interface LintReport {
 }
 
 const EVENTS = new Set(ALL_TARGETS.map(({ event }) => event));
-const FOLDERS = CLIENT_NAMES.map((client) => hookPlaces[client].PROJECT_FOLDER);
+const FOLDERS = CLIENT_NAMES.map((client) => hookPlaces[client].projectFolder);
 
 function traceCommand(command: string, place: Place, project: string, env: Environment): Trace {
   const trace = new Trace(EVENTS);

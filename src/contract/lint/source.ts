@@ -15,7 +15,7 @@ export interface Source {
   placeAt(offset: number): Place;
 }
 
-export function sourceAt(text: string, start: Place): Source {
+function sourceAt(text: string, start: Place): Source {
   const breaks = [...text.matchAll(/\n/g)].map((match) => match.index);
   return {
     text,

@@ -4,7 +4,7 @@ import type { SyntaxNode } from '@lezer/common';
 const SILENT = /^(\W+|\w*Comment|Hashbang|TypeAnnotation|TypeDef|TypeArgList|Optional|Interpolation(Start|End))$/;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
-export function allChildren(node: SyntaxNode): SyntaxNode[] {
+function allChildren(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
   return children;

@@ -43,7 +43,7 @@ export type Value =
   { kind: 'input' } | { kind: 'field'; path: string; reads: Read[] } | Literal | Test | Callable | undefined;
 
 export const INPUT: Value = { kind: 'input' };
-export const PAYLOAD: Value = { kind: 'field', path: '', reads: [] };
+const PAYLOAD: Value = { kind: 'field', path: '', reads: [] };
 export const literal = (value: Json): Literal => ({ kind: 'literal', value });
 /** Unknown too, but certainly not the payload. */
 export const FOREIGN = literal(COMPUTED);

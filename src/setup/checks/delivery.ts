@@ -9,7 +9,7 @@ const HOOK_TIMEOUT_MS = 30_000;
 
 async function send(client: ClientName, title: string, { home, env, query }: Examination): Promise<Verdict> {
   const sentAt = Date.now();
-  const hook = Bun.spawn([hookPlaces[client].SHELL, '-c', hookCommand(home, client)], {
+  const hook = Bun.spawn([hookPlaces[client].shell, '-c', hookCommand(home, client)], {
     cwd: '/',
     env,
     stdin: Buffer.from(JSON.stringify(PROBE)),
