@@ -6,6 +6,9 @@ import { createFollower, type Follower } from '../record/transcripts/follower.ts
 import type { Parcel } from '../store/commit.ts';
 import { LOCAL_OWNER as owner, type Store } from '../store/store.ts';
 
+/** After a hook, an agent is taken to be at work for this long. */
+const LIVE_FOR_MS = 30_000;
+
 export function followTranscripts(
   home: Home,
   store: Store,
@@ -14,7 +17,16 @@ export function followTranscripts(
   env: Environment,
 ): Follower {
   const commit = (parcels: Parcel[]) => intake.commit(owner, parcels);
-  const follower = createFollower({ store, owner, commit, warn: (message) => log(home, message) }, config, env);
+  let lastHookAt = Number.NEGATIVE_INFINITY;
+  intake.stored.subscribe(({ placed }) => {
+    if (placed.some(({ record }) => record.hook)) lastHookAt = performance.now();
+  });
+  const hasLiveEvents = () => performance.now() - lastHookAt < LIVE_FOR_MS;
+  const follower = createFollower(
+    { store, owner, commit, hasLiveEvents, warn: (message) => log(home, message) },
+    config,
+    env,
+  );
   // A team server's own folders are nobody's history, and each replica would read them.
   if (!store.shared) follower.watch();
   return follower;

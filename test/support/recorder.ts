@@ -26,7 +26,11 @@ export async function openRecorder({ beforeCommit = (_parcels) => {} } = {}) {
     beforeCommit(parcels);
     return intake.commit(owner, parcels);
   }
-  const follower = createFollower({ store, owner, commit, warn: (message) => warnings.push(message) }, config, env);
+  const follower = createFollower(
+    { store, owner, commit, hasLiveEvents: () => false, warn: (message) => warnings.push(message) },
+    config,
+    env,
+  );
   const rows = (table) => store.db.selectFrom(table).selectAll().execute();
   const session = async (id) => (await rows('sessions')).find((row) => row.id === id);
 

@@ -10,14 +10,21 @@ import type { Store } from '../../store/store.ts';
 import { list, type Progress } from './progress.ts';
 import type { Delivery } from './protocol.ts';
 
-/** Small pieces share a commit up to this many records. */
-const RECORDS_PER_COMMIT = 300;
+/** A commit holds up the thread that answers hooks. While none come, larger ones cost much less per record. */
+const RECORDS_BESIDE_HOOKS = 60;
+const RECORDS_ALONE = 2000;
+/** What a piece costs apart from its records. */
+const RECORDS_PER_PIECE = 30;
+const BULK_BYTES = 4 * 1024 * 1024;
+const MAX_GATHER_MS = 60;
+const GATHER_STEP_MS = 10;
 
 export interface Destination {
   store: Store;
   owner: number;
   /** Stores the parcels in one transaction, behind live events. */
   commit(parcels: Parcel[]): Promise<unknown>;
+  hasLiveEvents(): boolean;
   warn(message: string): void;
 }
 
@@ -28,7 +35,7 @@ interface Waiting {
   freshDamage?: DamagedLine[];
 }
 
-export function createDeliveries({ store, owner, commit, warn }: Destination) {
+export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: Destination) {
   const queue: Waiting[] = [];
   const failedFiles = new Map<string, string>();
   let draining: Promise<void> | undefined;
@@ -77,16 +84,32 @@ export function createDeliveries({ store, owner, commit, warn }: Destination) {
     done.resolve(!failure);
   }
 
+  /** How many of the waiting pieces fill one commit; 0 if all of them do not. */
+  function fullGroupSize(): number {
+    const limit = hasLiveEvents() ? RECORDS_BESIDE_HOOKS : RECORDS_ALONE;
+    let records = 0;
+    return (
+      1 +
+      queue.findIndex(({ delivery }) => {
+        records += (delivery.parcel?.records.length ?? 0) + RECORDS_PER_PIECE;
+        return records >= limit;
+      })
+    );
+  }
+
+  /** Lets requests in and, while much more is to come, further pieces. */
+  async function gather(): Promise<void> {
+    await new Promise(setImmediate);
+    const { bytes = 0, bytesRead = 0 } = queue.at(-1)?.progress ?? {};
+    if (bytes - bytesRead < BULK_BYTES) return;
+    for (let waited = 0; waited < MAX_GATHER_MS && fullGroupSize() === 0; waited += GATHER_STEP_MS)
+      await Bun.sleep(GATHER_STEP_MS);
+  }
+
   async function drain(): Promise<void> {
     while (queue.length > 0) {
-      // Lets requests in, and further pieces arrive.
-      await new Promise(setImmediate);
-      let records = 0;
-      const size = queue.findIndex(({ delivery }, index) => {
-        records += delivery.parcel?.records.length ?? 0;
-        return index > 0 && records > RECORDS_PER_COMMIT;
-      });
-      const group = queue.slice(0, size < 0 ? undefined : size);
+      await gather();
+      const group = queue.slice(0, fullGroupSize() || undefined);
       await commitAll(group);
       queue.splice(0, group.length);
     }

@@ -3,8 +3,8 @@ import type { Delivery, FileEnd } from './protocol.ts';
 
 type Piece = Pick<Delivery, 'parcel' | 'source' | 'end'>;
 
-/** With parcels of 256 KB, this bounds what waits for the main thread. */
-const MAX_UNCOMMITTED_DELIVERIES = 16;
+/** Bounds what waits for the main thread. A parcel is packed by then, to about a fifth of its 256 KB. */
+const MAX_UNCOMMITTED_DELIVERIES = 96;
 const uncommitted: Promise<boolean>[] = [];
 
 /** Hands one file's pieces to the main thread, and holds the Worker back while that is behind. */
