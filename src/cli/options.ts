@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { projectOf } from '../home/project.ts';
 import { sessionClientNamed } from '../model/client.ts';
 import { MAX_PAGE_SIZE } from '../model/limits.ts';
 import { messageOf } from '../model/problem.ts';
@@ -22,3 +24,7 @@ export const limitOption = (byDefault: number): Option =>
     if (/^\d+$/.test(text) && Number(text) <= MAX_PAGE_SIZE) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number up to ${MAX_PAGE_SIZE}.`);
   });
+
+/** Any folder in a project names it. */
+export const projectOption = (description = 'only this project'): Option =>
+  new Option('--project <path>', description).argParser((path) => projectOf(resolve(path)));

@@ -25,5 +25,8 @@ export function textOfBlocks(blocks: Json | undefined): string | undefined {
   return texts.length > 0 ? texts.join('\n') : undefined;
 }
 
+/** Both clients' hooks give the shell this name. */
+export const SHELL_TOOL = 'Bash';
+
 export const shellCommandOf = (name: string, input: Json | undefined): string | undefined =>
-  name === 'Bash' ? asText(asObject(input)?.command) : undefined;
+  name === SHELL_TOOL ? asText(asObject(input)?.command) : undefined;

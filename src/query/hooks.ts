@@ -4,7 +4,8 @@ import { Problem } from '../model/problem.ts';
 import { columnText } from '../store/merge/batch.ts';
 import type { HookRow } from '../store/tables.ts';
 import { inSight, type Scope } from './access.ts';
-import { eachOf, type Maybe, type Page } from './page.ts';
+import type { Maybe, Page } from './page.ts';
+import { perSession } from './per-session.ts';
 import { talliesOf } from './tallies.ts';
 
 export const KNOWN_EVENTS = new Set(Object.values(catalogues).flatMap(({ events }) => Object.keys(events)));
@@ -137,13 +138,15 @@ export async function pageHooks(scope: Scope, filter: HookFilter, size: number, 
 }
 
 /** A page of each session's hooks, oldest first, in one query. */
-export async function hooksOfSessions({ store }: Scope, sids: readonly number[], page: Page, event?: string) {
-  const pages = [...new Set(sids)].map((sid) => {
-    const query = store.db.selectFrom('hooks').where('session', '=', sid);
-    const ordered = inTimeOrder(event === undefined ? query : query.where('event', '=', columnText(event)), 'asc');
-    return sql`select * from ${ordered.selectAll().limit(page.limit).offset(page.offset)} as page`;
-  });
-  return eachOf(sids, (await sql<HookRow>`${sql.join(pages, sql` union all `)}`.execute(store.db)).rows);
+export function hooksOfSessions(
+  scope: Scope,
+  sids: readonly number[],
+  page: Page,
+  event?: string,
+): Promise<HookRow[][]> {
+  const all = scope.store.db.selectFrom('hooks');
+  const query = inTimeOrder(event === undefined ? all : all.where('event', '=', event), 'asc').selectAll();
+  return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(page.limit).offset(page.offset));
 }
 
 /** Stamps less than a millisecond apart say nothing of order, unless they are the start and the end of one call. */

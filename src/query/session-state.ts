@@ -13,11 +13,13 @@ export interface Activity {
   since: number;
 }
 
+export const isBusy = ({ state }: { state: ThreadState }): boolean => state === 'working' || state === 'needs_you';
+
 /** A subagent gets no last event when its session is interrupted or ends, or when a turn ends with nothing left running. */
 export function isAgentActive({ row, details }: OpenSession, agent: AgentRow): boolean {
   const [stoppedAt = 0, backgroundTasks] = details.backgroundTasks ?? [];
   const overAt = Math.max(row.halted_at, backgroundTasks === 0 ? stoppedAt : 0);
-  return (agent.state === 'working' || agent.state === 'needs_you') && agent.state_at > overAt;
+  return isBusy(agent) && agent.state_at > overAt;
 }
 
 /** What the session is doing now, its subagents included. */

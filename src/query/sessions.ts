@@ -21,7 +21,10 @@ export interface SessionFilter {
   withErrors?: Maybe<boolean>;
 }
 
-const opened = ({ store }: Scope, row: SessionRow): Session => ({ row, details: openDetails(store.sealer, row) });
+export const openSession = ({ store }: Scope, row: SessionRow): Session => ({
+  row,
+  details: openDetails(store.sealer, row),
+});
 const visibleSessions = ({ store, viewer }: Scope) => store.db.selectFrom('sessions').where(inSight(viewer));
 
 function filtered(scope: Scope, { project, client, since, until, live, withErrors }: SessionFilter) {
@@ -41,7 +44,7 @@ function filtered(scope: Scope, { project, client, since, until, live, withError
 /** The most recently active first. */
 export async function listSessions(scope: Scope, filter: SessionFilter, { limit, offset }: Page): Promise<Session[]> {
   const query = filtered(scope, filter).selectAll().orderBy('last_at', 'desc').orderBy('sid', 'desc');
-  return (await query.limit(limit).offset(offset).execute()).map((row) => opened(scope, row));
+  return (await query.limit(limit).offset(offset).execute()).map((row) => openSession(scope, row));
 }
 
 export async function countSessions(scope: Scope, filter: SessionFilter = {}): Promise<number> {
@@ -54,13 +57,13 @@ export async function sessionsBySid(scope: Scope, sids: readonly number[]): Prom
     .selectAll()
     .where('sid', 'in', [...new Set(sids)])
     .execute();
-  const sessions = new Map(rows.map((row) => [row.sid, opened(scope, row)]));
+  const sessions = new Map(rows.map((row) => [row.sid, openSession(scope, row)]));
   return sids.map((sid) => sessions.get(sid));
 }
 
 export async function sessionsById(scope: Scope, ids: readonly string[]): Promise<(Session | undefined)[]> {
   const rows = await visibleSessions(scope).selectAll().where('id', 'in', ids.map(columnText)).execute();
-  const sessions = new Map(rows.map((row) => [row.id, opened(scope, row)]));
+  const sessions = new Map(rows.map((row) => [row.id, openSession(scope, row)]));
   return ids.map((id) => sessions.get(id));
 }
 

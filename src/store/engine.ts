@@ -56,6 +56,8 @@ export interface Engine {
   peers?: Peers;
   /** For reading. Inside `transact` use the transaction's own, since this one waits for it. */
   db: Kysely<Tables>;
+  /** For reading, like `db`. */
+  find: Transaction['find'];
   /** Durable when it resolves. */
   transact<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** Transactions that lock the same name run one after another. On PostgreSQL the others run side by side. */

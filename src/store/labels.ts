@@ -1,5 +1,7 @@
 import type { Store } from './store.ts';
 
+const MAX_KEYS_PER_QUERY = 10_000;
+
 export const labelPlace = (owner: number, key: number): string => `label ${owner} ${key}`;
 
 export interface LabelRef {
@@ -14,13 +16,10 @@ export async function readLabels(
 ): Promise<(string | undefined)[]> {
   const texts = new Map<string, string>();
   for (const [owner, group] of Map.groupBy(refs, (ref) => ref.owner)) {
-    const keys = [...new Set(group.map((ref) => ref.key))];
-    const rows = await db
-      .selectFrom('labels')
-      .selectAll()
-      .where('owner', '=', owner)
-      .where('key', 'in', keys)
-      .execute();
+    const all = [...new Set(group.map((ref) => ref.key))];
+    const pages = Map.groupBy(all, (_, index) => Math.floor(index / MAX_KEYS_PER_QUERY)).values();
+    const query = db.selectFrom('labels').selectAll().where('owner', '=', owner);
+    const rows = (await Promise.all([...pages].map((keys) => query.where('key', 'in', keys).execute()))).flat();
     for (const { key, sealed } of rows) {
       texts.set(labelPlace(owner, key), sealer.open(labelPlace(owner, key), sealed).toString());
     }

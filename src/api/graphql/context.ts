@@ -1,5 +1,6 @@
 import DataLoader from 'dataloader';
 import type { Scope } from '../../query/access.ts';
+import type { Session } from '../../query/sessions.ts';
 import type { Caller } from '../credentials.ts';
 import type { Services } from '../services.ts';
 
@@ -11,6 +12,8 @@ export interface Context extends Scope {
   caller: Caller;
   /** List rows that this operation has produced so far. */
   rows: number;
+  /** One object for each session in an answer, so that what is loaded for it is loaded once. */
+  sessions: Map<number, Promise<Session | undefined>>;
   /** Calls with the same `query` and `options` become one, so a field under a list costs no query per row. */
   load<Key, Value, Options = undefined>(
     query: BatchQuery<Key, Value, Options>,
@@ -44,5 +47,5 @@ export function createContext(services: Services, caller: Caller): Context {
       });
     return (loader as DataLoader<Key, Exclude<Value, Error>>).load(key);
   };
-  return { ...scope, services, caller, rows: 0, load };
+  return { ...scope, services, caller, rows: 0, sessions: new Map(), load };
 }

@@ -35,6 +35,7 @@ export function feed<Message>(
         throw new Problem('too_large', `The subscriber fell more than ${MAX_UNREAD_MESSAGES} messages behind.`);
       }
       context.rows = 0;
+      context.sessions.clear();
       return state === 'closed' ? { done: true, value: undefined } : { done: false, value: unread.shift() as Message };
     },
     async return() {

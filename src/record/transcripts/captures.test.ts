@@ -28,16 +28,14 @@ const tokensIn = async (recorder) =>
   );
 
 const hookSteps = (recorder, capture) =>
-  capture
-    .hooks(recorder.home)
-    .map(
-      (text, index) => () =>
-        recorder.hook(text, {
-          client: capture.client,
-          id: `hook${index}`,
-          at: Date.parse('2027-01-02T15:00:00Z') + index * 10,
-        }),
-    );
+  capture.hooks(recorder.home).map(
+    (text, index) => () =>
+      recorder.hook(text, {
+        client: capture.client,
+        id: `hook${index}`,
+        at: Date.parse('2027-01-02T15:00:00Z') + index * 10,
+      }),
+  );
 
 /** What is derived, without the numbers that depend on the order of arrival by design. */
 async function derived(recorder) {

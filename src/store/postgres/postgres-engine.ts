@@ -70,6 +70,7 @@ export async function openPostgresEngine(url: string): Promise<Engine> {
     shared: true,
     peers: peersThrough(pool, settings),
     db,
+    find: batchOperations(db).find,
     transact: (work) => db.transaction().execute((tx) => work({ db: tx, ...batchOperations(tx) })),
     async lock(tx, name) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${`hookline ${name}`}, 0))`.execute(tx.db);

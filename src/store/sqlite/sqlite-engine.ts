@@ -76,6 +76,8 @@ export function openSqliteEngine(path: string): Engine {
     dialect: { serial: 'integer primary key autoincrement', text: 'text', bytes: 'blob', clustered: 'without rowid' },
     shared: false,
     db,
+    // Taking the connection waits for an open transaction, whose rows may yet be rolled back.
+    find: (...lookup) => db.connection().execute(() => operations.find(...lookup)),
     transact: (work) => db.transaction().execute((transaction) => work({ db: transaction, ...operations })),
     // A write transaction holds the whole file already.
     lock: async () => {},

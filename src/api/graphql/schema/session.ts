@@ -4,7 +4,7 @@ import { agentsOf, descriptionOf } from '../../../query/agents.ts';
 import { type DisplayedMessage, displayedMessagesOf } from '../../../query/hook-content.ts';
 import { hooksOfSessions } from '../../../query/hooks.ts';
 import { pageOf } from '../../../query/page.ts';
-import { activityOf, isAgentActive } from '../../../query/session-state.ts';
+import { activityOf, isAgentActive, isBusy } from '../../../query/session-state.ts';
 import { countSessions, findSession, listSessions, type Session, sessionsById } from '../../../query/sessions.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
@@ -43,7 +43,7 @@ SubagentRef.implement({
       async resolve(agent, _, context) {
         const session = await sessionOf(context, agent);
         const { state } = await activityIn(context, session);
-        return isAgentActive(session, agent) && STATUS_OF[state] === 'active' ? agent.state : 'ended';
+        return isAgentActive(session, agent) && isBusy({ state }) ? agent.state : 'ended';
       },
     }),
   }),

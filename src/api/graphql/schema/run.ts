@@ -1,0 +1,70 @@
+import { RUN_OUTCOMES } from '../../../model/fact.ts';
+import { MAX_PAGE_SIZE } from '../../../model/limits.ts';
+import { allCallsOf } from '../../../query/calls.ts';
+import { contentOfLines, promptsOf } from '../../../query/chat.ts';
+import { pageOf } from '../../../query/page.ts';
+import { type Run, rowsInRun, runsOf } from '../../../query/runs.ts';
+import { isBusy } from '../../../query/session-state.ts';
+import { builder, enumOf } from '../builder.ts';
+import type { Context } from '../context.ts';
+import { RunRef, SessionRef, ToolCallRef } from '../refs.ts';
+import { sessionOf } from '../session-of.ts';
+import { activityIn } from './session.ts';
+
+const RunOutcome = enumOf(
+  'RunOutcome',
+  [...RUN_OUTCOMES, 'unknown'],
+  'UNKNOWN: nothing reported its end, and it runs no more.',
+);
+
+async function callsIn(run: Run, context: Context) {
+  const session = await sessionOf(context, run);
+  return rowsInRun(await context.load(runsOf, session), await context.load(allCallsOf, session), run);
+}
+
+RunRef.implement({
+  description: 'One turn: a prompt, and all that the agent and its subagents did for it.',
+  fields: (t) => ({
+    id: t.exposeID('id'),
+    number: t.exposeInt('number'),
+    startedAt: t.expose('started_at', { type: 'Time' }),
+    endedAt: t.expose('ended_at', { type: 'Time', nullable: true }),
+    durationMs: t.float({
+      nullable: true,
+      resolve: (run) => (run.ended_at === null ? null : run.ended_at - run.started_at),
+    }),
+    outcome: t.field({
+      type: RunOutcome,
+      async resolve(run, _, context) {
+        if (run.outcome !== 'running') return run.outcome;
+        const activity = await activityIn(context, await sessionOf(context, run));
+        if (!run.isLast) return 'unknown';
+        return isBusy(activity) ? 'running' : activity.reason === 'api_error' ? 'failed' : 'unknown';
+      },
+    }),
+    prompt: t.string({
+      nullable: true,
+      description: 'Null for a run that no person started.',
+      async resolve(run, _, context) {
+        const session = await sessionOf(context, run);
+        const [line] = rowsInRun(await context.load(runsOf, session), await context.load(promptsOf, session), run);
+        return line && context.load(contentOfLines, line);
+      },
+    }),
+    toolCallCount: t.int({ resolve: async (run, _, context) => (await callsIn(run, context)).length }),
+    toolCalls: t.field({ type: [ToolCallRef], resolve: (run, _, context) => callsIn(run, context) }),
+  }),
+});
+
+builder.objectFields(SessionRef, (t) => ({
+  runCount: t.int({ resolve: async (session, _, context) => (await context.load(runsOf, session)).list.length }),
+  runs: t.field({
+    type: [RunRef],
+    description: 'Oldest first.',
+    args: { limit: t.arg.int({ defaultValue: MAX_PAGE_SIZE }), offset: t.arg.int() },
+    async resolve(session, args, context) {
+      const { limit, offset } = pageOf(args);
+      return (await context.load(runsOf, session)).list.slice(offset, offset + limit);
+    },
+  }),
+}));
