@@ -4,6 +4,9 @@
  * only names chunks that may match; search opens them to be sure.
  */
 
+/** The index cannot be used until it is cleared. */
+export class IndexDamage extends Error {}
+
 export interface ChunkPlace {
   session: number;
   firstSeq: number;

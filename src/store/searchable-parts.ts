@@ -7,6 +7,8 @@ import type { NumberedItem } from './archive.ts';
 import type { Store } from './store.ts';
 import type { CallRow, SessionRow } from './tables.ts';
 
+const MAX_VALUES_PER_QUERY = 500;
+
 export interface SearchablePart {
   seq: number;
   item: Item;
@@ -29,31 +31,51 @@ function textOf(content: Json | undefined): string {
 }
 
 export function searchableParts(client: SessionRow['client'], { seq, item }: NumberedItem): SearchablePart[] {
-  return partsOf(client, item).map(({ role, callId, content }) => ({ seq, item, role, callId, text: textOf(content) }));
+  try {
+    return partsOf(client, item).map(({ role, callId, content }) => ({
+      seq,
+      item,
+      role,
+      callId,
+      text: textOf(content),
+    }));
+  } catch {
+    // A line that is no JSON, or is nested too deeply to walk, must not hold up all that follows it.
+    return [];
+  }
 }
 
 /** Looks up the calls of these parts at once. An archived output file belongs to the call that names it. */
-export async function callsOfParts(
-  { db, sealer }: Store,
-  session: number,
-  parts: Pick<SearchablePart, 'item' | 'callId'>[],
-) {
-  const calls = db
-    .selectFrom('calls')
-    .select(['key', 'id', 'name', 'agent', 'input_seq', 'output_seq', 'output_file'])
-    .where('session', '=', session);
+export async function callsOfParts({ db, sealer }: Store, session: number, parts: SearchablePart[]) {
+  async function callsBy(column: 'key' | 'output_file', values: (number | string)[]) {
+    const calls = new Map<unknown, PartCall>();
+    for (let start = 0; start < values.length; start += MAX_VALUES_PER_QUERY) {
+      const rows = await db
+        .selectFrom('calls')
+        .select(['key', 'id', 'name', 'agent', 'input_seq', 'output_seq', 'output_file'])
+        .where('session', '=', session)
+        .where(column, 'in', values.slice(start, start + MAX_VALUES_PER_QUERY))
+        .execute();
+      for (const row of rows) calls.set(row[column], row);
+    }
+    return calls;
+  }
   const ids = new Set(parts.flatMap((part) => part.callId ?? []));
   const keys = new Map([...ids].map((id) => [id, sealer.fingerprint(id)]));
-  const files = parts.flatMap(({ item }) => (item.kind === 'file' ? [item.name] : []));
-  const byKey = ids.size > 0 ? await calls.where('key', 'in', [...keys.values()]).execute() : [];
-  const byFile = files.length > 0 ? await calls.where('output_file', 'in', files).execute() : [];
-  return ({ item, callId }: Pick<SearchablePart, 'item' | 'callId'>): PartCall | undefined => {
-    if (item.kind === 'file') return byFile.find((call) => call.output_file === item.name);
-    const key = keys.get(callId ?? '');
-    return byKey.find((call) => call.key === key);
-  };
+  const byKey = await callsBy('key', [...keys.values()]);
+  const byFile = await callsBy(
+    'output_file',
+    parts.flatMap(({ item }) => (item.kind === 'file' ? [item.name] : [])),
+  );
+  return ({ item, callId }: SearchablePart) =>
+    item.kind === 'file' ? byFile.get(item.name) : byKey.get(keys.get(callId ?? ''));
 }
 
-/** Up to three hooks and a transcript line give a call's input. Only the store's choice among them is searched. */
-export const isRepeatedInput = ({ role, seq }: SearchablePart, call: PartCall | undefined): boolean =>
-  role === 'tool_call' && (call?.input_seq ?? seq) !== seq;
+/**
+ * Up to three hooks and a transcript line give a call's input, and only the store's choice among them is searched. A
+ * transcript's call with no row is history that a fork replays, and is found in its parent.
+ */
+export function isRepeat({ role, seq, item, callId }: SearchablePart, call: PartCall | undefined): boolean {
+  if (!call) return item.kind === 'entry' && callId !== undefined;
+  return role === 'tool_call' && (call.input_seq ?? seq) !== seq;
+}

@@ -8,7 +8,7 @@ import type { NumberedItem } from '../../store/archive.ts';
 import type { ChunkPlace } from '../../store/search-index.ts';
 import {
   callsOfParts,
-  isRepeatedInput,
+  isRepeat,
   type PartCall,
   type SearchablePart,
   searchableParts,
@@ -103,16 +103,18 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
 
   /** Each source words a result in its own way, so all are searched. The store's choice speaks for them if it matches. */
   async function withoutRepeatedResults(session: SessionRow, hits: SearchHit[], searched: NumberedItem[]) {
-    const isRepeat = ({ role, call, seq }: SearchHit) => role === 'tool_result' && call && call.output_seq !== seq;
-    const chosen = new Set(hits.filter(isRepeat).flatMap(({ call }) => call?.output_seq ?? []));
+    const isSecondary = ({ role, call, seq }: SearchHit) => role === 'tool_result' && call && call.output_seq !== seq;
+    const chosen = new Set(hits.filter(isSecondary).flatMap(({ call }) => call?.output_seq ?? []));
     const elsewhere = [...chosen.difference(new Set(searched.map(({ seq }) => seq)))];
     const spoken = new Set([
-      ...hits.filter((hit) => hit.role === 'tool_result' && !isRepeat(hit)).map((hit) => `${hit.seq} ${hit.call?.id}`),
+      ...hits
+        .filter((hit) => hit.role === 'tool_result' && !isSecondary(hit))
+        .map((hit) => `${hit.seq} ${hit.call?.id}`),
       ...(elsewhere.length > 0 ? await matchesIn(session, await read(session, elsewhere)) : [])
         .filter((match) => match.role === 'tool_result')
         .map((match) => `${match.seq} ${match.callId}`),
     ]);
-    return hits.filter((hit) => !isRepeat(hit) || !spoken.has(`${hit.call?.output_seq} ${hit.call?.id}`));
+    return hits.filter((hit) => !isSecondary(hit) || !spoken.has(`${hit.call?.output_seq} ${hit.call?.id}`));
   }
 
   async function hitsIn(session: Session, items: NumberedItem[]): Promise<SearchHit[]> {
@@ -123,7 +125,7 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
     for (const match of matches) {
       const { seq, part, item, role, snippet } = match;
       const call = callOf(match);
-      if (isRepeatedInput(match, call)) continue;
+      if (isRepeat(match, call)) continue;
       if (filter.tool != null && call?.name?.toLowerCase() !== filter.tool.toLowerCase()) continue;
       if (filter.cwd != null && !isInFolder(session, item, filter.cwd)) continue;
       const hit = {

@@ -1,8 +1,9 @@
 import { Database } from 'bun:sqlite';
 import { expect, test } from 'bun:test';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { prose } from '../../../test/support/prose.ts';
 import { openRecorder } from '../../../test/support/recorder.ts';
+import { claudeSession, jsonLines } from '../../../test/support/transcripts.ts';
 import { currentHome } from '../../home/home.ts';
 import { search } from '../../query/search/search.ts';
 import { LOCAL_OWNER as owner } from '../../store/store.ts';
@@ -117,6 +118,24 @@ test.each([
   writeFileSync(rig.paths.index, damage(readFileSync(rig.paths.index)));
   rig.housekeeper = startHousekeeper(rig.paths, rig.store);
   expect(await rig.count(prose(100))).toBe(1);
+});
+
+test('an index that is deleted while in use is built again', async () => {
+  await using rig = await open();
+  await rig.prompt('s', 'needle');
+  await rig.housekeeper.indexAll();
+  rmSync(rig.paths.index);
+  expect(await rig.count('needle')).toBe(1);
+  expect(existsSync(rig.paths.index)).toBe(true);
+});
+
+test('a transcript line that is nested too deeply to walk holds up nothing', async () => {
+  await using rig = await open();
+  const session = claudeSession();
+  const deep = `${'['.repeat(50_000)}${']'.repeat(50_000)}`;
+  const lines = jsonLines([session.call('m1', {}, 'call-1', 'DEEP'), session.prompt('needle')]);
+  await rig.import(rig.write(session.file, lines.replace('"DEEP"', deep)));
+  expect(await rig.count('needle')).toBe(1);
 });
 
 test('a damaged block costs no other hit, and is named', async () => {

@@ -9,8 +9,7 @@ import { messageOf } from '../../model/problem.ts';
 import { ownersBehind, sessionsBehind } from '../../store/index-backlog.ts';
 import { openIndex } from '../../store/open-index.ts';
 import { looseSessions } from '../../store/repack.ts';
-import type { SearchIndex } from '../../store/search-index.ts';
-import { isDamage } from '../../store/sqlite/index-file.ts';
+import { IndexDamage, type SearchIndex } from '../../store/search-index.ts';
 import type { Store } from '../../store/store.ts';
 import type { Job } from './housekeeping.worker.ts';
 import { createJobRunner } from './job-runner.ts';
@@ -22,7 +21,7 @@ const ROUND_MS = 5000;
 const RETRY_MS = 30_000;
 /** A session that is never quiet is repacked at this size. */
 const MAX_LOOSE_BYTES = 256 * 1024 * 1024;
-/** A search waits for a backlog up to this size. Behind a larger one, such as an import, it waits for live events only. */
+/** A search waits for a backlog up to this size. Behind a larger one, such as an import, it waits only a moment. */
 const MAX_AWAITED_ITEMS = 5000;
 const MAX_WAIT_MS = 10_000;
 const MAX_WAIT_IN_IMPORT_MS = 300;
@@ -60,7 +59,7 @@ export function startHousekeeper(home: Home, store: Store) {
       return Promise.all(owners.map(({ id }) => sessionsBehind(store, index, id)));
     }
     const behind = await list().catch((error) =>
-      isDamage(error) ? startAnew(error).then(list) : Promise.reject(error),
+      error instanceof IndexDamage ? startAnew(error).then(list) : Promise.reject(error),
     );
     return behind.flat().reduce((sum, session) => sum + session.items, 0);
   }
@@ -147,7 +146,7 @@ export function startHousekeeper(home: Home, store: Store) {
     ): Promise<Result> {
       const attempt = async () => read(index, await awaitIndex(owner));
       return attempt().catch(async (error) => {
-        if (!isDamage(error)) throw error;
+        if (!(error instanceof IndexDamage)) throw error;
         await startAnew(error);
         return attempt();
       });

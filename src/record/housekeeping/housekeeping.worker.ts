@@ -5,7 +5,7 @@ import { messageOf } from '../../model/problem.ts';
 import { openEngine } from '../../store/open-engine.ts';
 import { openIndex } from '../../store/open-index.ts';
 import { looseSessions, repackSession } from '../../store/repack.ts';
-import { isDamage } from '../../store/sqlite/index-file.ts';
+import { IndexDamage } from '../../store/search-index.ts';
 import { releaseSpace } from '../../store/sqlite/upkeep.ts';
 import { storeOn } from '../../store/store.ts';
 import { createIndexer } from './indexer.ts';
@@ -67,6 +67,6 @@ self.onmessage = async ({ data }: MessageEvent<{ setup: WorkerSetup; job: Job }>
     perform ??= await open(data.setup);
     self.postMessage({ isDone: await perform(data.job) } satisfies Outcome);
   } catch (error) {
-    self.postMessage({ error: messageOf(error), isIndexDamaged: isDamage(error) } satisfies Outcome);
+    self.postMessage({ error: messageOf(error), isIndexDamaged: error instanceof IndexDamage } satisfies Outcome);
   }
 };

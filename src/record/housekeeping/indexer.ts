@@ -10,13 +10,7 @@ import { streamItems } from '../../store/archive.ts';
 import { copyOf } from '../../store/block-format.ts';
 import { type BehindSession, ownersBehind, sessionsBehind } from '../../store/index-backlog.ts';
 import type { Chunk, SearchIndex, SessionUpdate } from '../../store/search-index.ts';
-import {
-  callsOfParts,
-  facet,
-  isRepeatedInput,
-  type SearchablePart,
-  searchableParts,
-} from '../../store/searchable-parts.ts';
+import { callsOfParts, facet, isRepeat, type SearchablePart, searchableParts } from '../../store/searchable-parts.ts';
 import { openDetails } from '../../store/session-details.ts';
 import type { Store } from '../../store/store.ts';
 import type { SessionRow } from '../../store/tables.ts';
@@ -55,7 +49,7 @@ export function createIndexer(store: Store, index: SearchIndex, report: (message
     const texts = new Set<string>();
     for (const part of parts) {
       const call = callOf(part);
-      if (isRepeatedInput(part, call)) continue;
+      if (isRepeat(part, call)) continue;
       texts.add(part.text);
       terms.add(facet('role', part.role));
       if (part.role.startsWith('tool')) terms.add(facet('tool', call?.name ?? ''));
@@ -104,7 +98,7 @@ export function createIndexer(store: Store, index: SearchIndex, report: (message
         draft.lastSeq = seq;
         draft.firstAt = Math.min(draft.firstAt, at);
         draft.lastAt = Math.max(draft.lastAt, at);
-        draft.parts.push(...parts);
+        for (const part of parts) draft.parts.push(part);
       }
     }
     if (draft) chunks.push(await finish(session, facets, draft));

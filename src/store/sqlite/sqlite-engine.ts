@@ -60,6 +60,8 @@ export function openSqliteEngine(path: string): Engine {
   database.run('pragma journal_mode = wal');
   database.run('pragma synchronous = full');
   database.run('pragma journal_size_limit = 4194304');
+  // The housekeeping Worker checkpoints as it goes. This is for when it falls behind, and stalls whoever commits.
+  database.run('pragma wal_autocheckpoint = 8192');
   database.run('pragma temp_store = memory');
 
   const statements = new LRUCache<string, ReturnType<Prepare>>({

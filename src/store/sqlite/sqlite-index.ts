@@ -1,6 +1,16 @@
 import type { SQLQueryBindings } from 'bun:sqlite';
-import type { Candidate, Chunk, Clause, IndexCursor, SearchIndex, SessionUpdate } from '../search-index.ts';
-import { openIndexFile, removeIndexFile } from './index-file.ts';
+import { statSync } from 'node:fs';
+import { messageOf } from '../../model/problem.ts';
+import {
+  type Candidate,
+  type Chunk,
+  type Clause,
+  type IndexCursor,
+  IndexDamage,
+  type SearchIndex,
+  type SessionUpdate,
+} from '../search-index.ts';
+import { isDamage, openIndexFile, removeIndexFile } from './index-file.ts';
 import { releaseSpace } from './upkeep.ts';
 
 const TOKEN_BYTES = 5;
@@ -24,6 +34,8 @@ function expressionOf(clauses: Clause[]): Buffer {
 
 export function openSqliteIndex(path: string, stamp: number): SearchIndex {
   let database = openIndexFile(path, stamp);
+  const inodeNow = () => statSync(path, { throwIfNoEntry: false })?.ino;
+  let inode = inodeNow();
   let addedSinceMerge = 0;
   const run = (sql: string, ...values: SQLQueryBindings[]) => database.query(sql).run(...values);
   const all = <Row>(sql: string, ...values: SQLQueryBindings[]) => database.query(sql).all(...values) as Row[];
@@ -66,7 +78,7 @@ export function openSqliteIndex(path: string, stamp: number): SearchIndex {
     addedSinceMerge = 0;
   }
 
-  return {
+  const operations: Omit<SearchIndex, 'clear' | 'close'> = {
     revision: async (owner) => number('select revision from revisions where owner = ?', owner),
     revisions: async () =>
       new Map(database.query('select owner, revision from revisions').values() as [number, number][]),
@@ -109,18 +121,33 @@ export function openSqliteIndex(path: string, stamp: number): SearchIndex {
       if (number('pragma wal_checkpoint(truncate)') !== 0) throw new Error('The search index is in use. Try again.');
     },
 
-    async clear() {
-      database.close();
-      removeIndexFile(path);
-      database = openIndexFile(path, stamp);
-    },
-
     async tidy() {
       if (addedSinceMerge > 0 && addedSinceMerge >= MERGE_SHARE * number('select count(*) from chunks'))
         mergeSegments();
       await releaseSpace(path);
     },
+  };
 
+  /** Tells damage to the index, which is mended by building it again, from damage to the store, which is not. */
+  const checked =
+    (operation: (...values: never[]) => Promise<unknown>) =>
+    async (...values: never[]) => {
+      if (inodeNow() !== inode) throw new IndexDamage('Its file was deleted or replaced.');
+      return operation(...values).catch((error) =>
+        Promise.reject(isDamage(error) ? new IndexDamage(messageOf(error)) : error),
+      );
+    };
+
+  return {
+    ...(Object.fromEntries(
+      Object.entries(operations).map(([name, operation]) => [name, checked(operation)]),
+    ) as typeof operations),
+    async clear() {
+      database.close();
+      removeIndexFile(path);
+      database = openIndexFile(path, stamp);
+      inode = inodeNow();
+    },
     close: async () => database.close(),
   };
 }
