@@ -43,7 +43,9 @@ export function openDesk({ programs = {}, env: extraEnv = {}, homeName = 'home' 
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, 'master.key'), randomBytes(32).toString('base64'), { mode: 0o600 });
   }
-  Bun.spawnSync(['git', 'init', '--quiet', '--initial-branch=main'], { cwd: project, env });
+  // An empty repository, made by hand so that `npm test` needs no git.
+  for (const part of ['objects', 'refs']) mkdirSync(join(project, '.git', part), { recursive: true });
+  writeFileSync(join(project, '.git/HEAD'), 'ref: refs/heads/main\n');
   const cleanUps = [];
 
   function spawn(command, options = {}) {

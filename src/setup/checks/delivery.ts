@@ -37,8 +37,8 @@ async function send(client: ClientName, title: string, { home, env, query }: Exa
 }
 
 export const check: Check = async (examination) => {
-  // The runtime check reports that.
-  if (!runtimeVersion(examination.home)) return [];
+  // The runtime and daemon checks report those.
+  if (!runtimeVersion(examination.home) || !(await examination.status().catch(() => undefined))) return [];
   const installed = examination.installations.filter(({ events }) => events.length > 0);
   const verdicts = [];
   for (const [client, title] of new Map(installed.map((site) => [site.client, site.title]))) {

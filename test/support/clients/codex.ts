@@ -60,5 +60,5 @@ export function codexOn(desk, script) {
     return terminal;
   }
 
-  return { model, configure, run, appServer, trustHooks, tui };
+  return { model, features: config.features, configure, run, appServer, trustHooks, tui };
 }
