@@ -7,13 +7,16 @@ import { Problem } from '../../model/problem.ts';
 import type { Store } from '../../store/store.ts';
 import type { Agent, Caller } from '../credentials.ts';
 import type { Services } from '../services.ts';
-import { isInForce } from './tokens.ts';
+import { isInForce } from './secrets.ts';
 
 declare module '../../store/tables.ts' {
   interface Tables {
     session_claims: { owner: number; session_id: string; credential: number };
   }
 }
+
+/** The first word in the name of every note that an MCP tool stores. */
+export const MCP_NOTE = 'mcp';
 
 /** A client starts its transcript a moment before its first hook, and the follower may be the faster of the two. */
 const TRANSCRIPT_LEAD_MS = 60_000;
@@ -50,14 +53,14 @@ async function isUnnamed({ store, intake }: Services, owner: number, agent: Agen
           .select('seq')
           .whereRef('session', '=', 'sessions.sid')
           .where('kind', '=', 'note')
-          .where('name', 'like', 'chat %'),
-      ).as('hasCapture'),
+          .where('name', 'like', `${MCP_NOTE} %`),
+      ).as('hasNotes'),
     ])
     .where('owner', '=', owner)
     .where('id', '=', sessionId)
     .executeTakeFirst();
   if (!session) return true;
-  const isOnlyTranscript = session.hook_count === 0 && !session.hasCapture && session.client === agent.client;
+  const isOnlyTranscript = session.hook_count === 0 && !session.hasNotes && session.client === agent.client;
   return isOnlyTranscript && session.first_at > Math.max(agent.since, Date.now() - TRANSCRIPT_LEAD_MS);
 }
 
@@ -65,6 +68,9 @@ async function isUnnamed({ store, intake }: Services, owner: number, agent: Agen
 export async function claimSession(services: Services, caller: Caller, sessionId: string): Promise<void> {
   const { store } = services;
   const { agent, viewer } = caller;
+  // It would be stored under its redacted form, which no claim protects.
+  if (services.intake.redactor().text(sessionId) !== sessionId)
+    throw new Problem('invalid', 'The session id looks like a secret.');
   if (await holdsSession(store, caller, sessionId)) return;
   if (agent && (await isUnnamed(services, viewer.owner, agent, sessionId))) {
     await store.transact(({ db }) =>

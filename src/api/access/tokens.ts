@@ -4,7 +4,7 @@ import { Problem } from '../../model/problem.ts';
 import { checkedId } from '../../record/normaliser.ts';
 import type { Row } from '../../store/engine.ts';
 import type { Store } from '../../store/store.ts';
-import { hashOfSecret, newSecret } from './secrets.ts';
+import { hashOfSecret, isInForce, newSecret, revoke } from './secrets.ts';
 
 /** A `user` or `browser` token acts as its owner. A client's token is an agent's, and can do far less. */
 export type TokenKind = 'user' | 'browser' | SessionClient;
@@ -24,9 +24,6 @@ declare module '../../store/tables.ts' {
   }
 }
 export type Token = Row<'tokens'>;
-
-export const isInForce = (row: Pick<Token, 'expires_at' | 'revoked_at'>): boolean =>
-  row.revoked_at === null && (row.expires_at ?? Infinity) > Date.now();
 
 /** The secret is returned this once, and only its hash is kept. */
 export async function issueToken(
@@ -62,15 +59,7 @@ export async function listTokens({ db }: Store, owner: number): Promise<Token[]>
 }
 
 export async function revokeToken(store: Store, owner: number, id: number): Promise<Token> {
-  const token = await store.transact(({ db }) =>
-    db
-      .updateTable('tokens')
-      .set(({ fn, val }) => ({ revoked_at: fn.coalesce('revoked_at', val(Date.now())) }))
-      .where('owner', '=', owner)
-      .where('id', '=', id)
-      .returningAll()
-      .executeTakeFirst(),
-  );
+  const token = await revoke(store, 'tokens', owner, id);
   if (token) return token;
   throw new Problem('not_found', `There is no token ${id}. \`hookline token list\` shows them.`);
 }
