@@ -93,6 +93,30 @@ describe('search', () => {
     await expect(hookline.graphql('{ searchPaged(query: "a", after: "x") { backlog } }')).rejects.toThrow('cursor');
   });
 
+  test('the command prints safe text, JSON, and the way to the next page', async () => {
+    expect(await hookline.hookline('search', 'two', 'words', '--tool', 'Bash', '--in', 'output')).toMatch(
+      /^shop .* shop {2}Bash output\n {2}getUserName: two words ␛\[2J\n$/,
+    );
+    expect(await hookline.hookline('search', '--until', '2026-12-30', '--', 'rm', '-rf')).toContain('Nothing found');
+    const first = await hookline.run(['hookline', 'search', 'cart', '-n', '1', '--json']);
+    const second = await hookline.hookline(
+      'search',
+      'cart',
+      '--json',
+      '--after',
+      /--after (\S+)/.exec(first.stderr)[1],
+    );
+    expect([first.stdout, second].flatMap((json) => JSON.parse(json).map((hit) => hit.sessionId))).toEqual([
+      'blog',
+      'shop',
+    ]);
+    expect(await hookline.run(['hookline', 'search', 'cart', '--session', 'nobody'])).toMatchObject({
+      code: 1,
+      stdout: '',
+    });
+    expect(await hookline.run(['hookline', 'search', 'a', '--regex', '--substring'])).toMatchObject({ code: 2 });
+  });
+
   test('an event is found as soon as it is recorded, and its secret never', async () => {
     const token = `ghp_${'q7Zr2LmX9'.repeat(4)}`;
     for (const word of ['quokka', 'wombat']) {
