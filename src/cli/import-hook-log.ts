@@ -23,5 +23,6 @@ export async function importHookLog(daemon: DaemonClient, file: string): Promise
     result.events += hooks.length;
     result.stored += (await daemon.query<{ importHooks: number }>(IMPORT, { hooks })).importHooks;
   }
+  await daemon.query('mutation { importHooks(hooks: [], last: true) }');
   return result;
 }

@@ -61,16 +61,12 @@ function showProgress(daemon: DaemonClient, id: string): Disposable {
   };
 }
 
-/** With `all`: the daemon's client folders, and those of this shell, which may differ. */
-export async function importTranscripts(
-  daemon: DaemonClient,
-  paths: string[],
-  all = paths.length === 0,
-): Promise<ImportReport> {
+/** With no paths: the daemon's client folders, and those of this shell, which may differ. */
+export async function importTranscripts(daemon: DaemonClient, paths: string[]): Promise<ImportReport> {
   const own = CLIENT_NAMES.flatMap((client) => transcriptFolders(client, clientFolder(client, process.env)));
   const { startImport } = await daemon.query<{ startImport: { id: string } }>(
     'mutation ($paths: [String!], $all: Boolean) { startImport(paths: $paths, clientFolders: $all) { id } }',
-    { paths: all ? own : paths, all },
+    { paths: paths.length > 0 ? paths : own, all: paths.length === 0 },
   );
   using _ = showProgress(daemon, startImport.id);
   const { finishImport } = await daemon

@@ -26,7 +26,8 @@ function visitFields(
 ): void {
   let count = 0;
   for (const name in object) {
-    const [path, value] = [prefix + name, object[name]];
+    const path = prefix ? prefix + name : name;
+    const value = object[name];
     if (++count > MAX_FIELDS && !KNOWN.has(path)) continue;
     const type = typeOf(value);
     visit(path.length > MAX_NAME_CHARACTERS ? `${path.slice(0, MAX_NAME_CHARACTERS)}…` : path, type);
@@ -49,11 +50,17 @@ function visitElements(list: Json[], prefix: string, visit: (path: string, type:
   }
 }
 
-/** The same text for payloads whose fields have the same names and types. Intake calls this for every event. */
-export function shapeOf(payload: JsonObject): string {
-  let shape = '';
+/** 40 bits, so that the sum over a payload's fields is exact. */
+const codeOf = (path: string, type: string) => Number(BigInt(Bun.hash(`${type} ${path}`)) >> 24n);
+const knownCodes = new Map<string, Record<string, number>>();
+
+/** A hash of the names and types of a payload's fields, in any order. Intake calls this for every event. */
+export function shapeOf(payload: JsonObject): number {
+  let shape = 0;
   visitFields(payload, '', (path, type) => {
-    shape += `${path}\t${type}\n`;
+    const codes = knownCodes.get(path) ?? (KNOWN.has(path) ? knownCodes.getOrInsert(path, {}) : {});
+    codes[type] ??= codeOf(path, type);
+    shape += codes[type];
   });
   return shape;
 }

@@ -52,8 +52,8 @@ export interface HookSummary {
   toolName?: string;
   callId?: string;
   cwd?: string;
-  /** The names and types of its fields. */
-  shape?: string;
+  /** A hash of the names and types of its fields. */
+  shape?: number;
 }
 
 /** Facts that come with no payload or transcript line behind them: from MCP, another machine, or Hookline itself. */

@@ -227,12 +227,11 @@ describe('with what was recorded', () => {
   });
 
   test('doctor warns of new drift only', async () => {
-    const verdicts = async () =>
-      (await hookline.graphql('{ doctor { check status message } }')).doctor.filter(({ check }) => check === 'drift');
-    expect(await verdicts()).toMatchObject([{ status: 'OK' }]);
+    const verdicts = async () => (await reported(hookline, 'doctor')).findings.filter(({ check }) => check === 'drift');
+    expect(await verdicts()).toMatchObject([{ status: 'ok' }]);
     await hookline.post(payload('SessionEnd', { reason: 7 }));
     expect(await verdicts()).toMatchObject([
-      { status: 'WARNING', message: expect.stringContaining('reason has another type') },
+      { status: 'warning', message: expect.stringContaining('reason has another type') },
     ]);
   });
 
@@ -271,9 +270,9 @@ describe('importing a hook log', () => {
     const damage = [expect.stringContaining("line 7 cannot be stored. The payload's session_id")];
     expect(await reported(hookline, 'import', 'events.jsonl')).toMatchObject({
       code: 0,
-      sessions: 1,
       hookLogs: [{ events: 3, stored: 3, damage }],
     });
+    expect((await hookline.graphql('{ search(query: "third") { snippet } }')).search).toHaveLength(1);
     expect((await reported(hookline, 'import', 'events.jsonl')).hookLogs).toMatchObject([{ events: 3, stored: 0 }]);
     expect((await hookline.graphql(HOOKS)).hooks).toMatchObject([
       { prompt: 'first', recordedAt: '2026-08-07T00:00:00.000Z' },

@@ -55,7 +55,8 @@ export default (command: Command) =>
       for (const path of paths) if (await isHookLog(path)) hookLogs.push(await importHookLog(daemon, path));
       if (!json) await showLogs(hookLogs);
       const others = paths.filter((path) => !hookLogs.some(({ file }) => file === path));
-      const report = await importTranscripts(daemon, others, paths.length === 0);
+      if (hookLogs.length > 0 && others.length === 0) return json ? printJson({ hookLogs }) : undefined;
+      const report = await importTranscripts(daemon, others);
       // In a folder other files are to be expected. A file that was asked for by name is not.
       for (const file of report.unrecognised.filter((path) => paths.includes(path))) {
         report.failures.push({ file, reason: 'no line in it names a Claude Code or Codex session' });

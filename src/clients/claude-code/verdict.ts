@@ -58,20 +58,23 @@ const RULES: Record<string, EventRules> = {
   WorktreeCreate: { block: 'block', text: 'rewrite', specific: { worktreePath: z.string() } },
 } satisfies Partial<Record<keyof typeof claudeCodeCatalogue.events, EventRules>>;
 
-function faultIn(event: string, answer: JsonObject): Fault | undefined {
-  const specific = RULES[event]?.specific;
-  if (!specific && answer.hookSpecificOutput !== undefined)
-    return { message: `${event} takes no hookSpecificOutput`, fix: 'Remove hookSpecificOutput.' };
-  const schema = z.object({
+const schemas = new Map<string, z.ZodType>();
+
+const schemaFor = (event: string) =>
+  z.object({
     continue: flag,
     suppressOutput: flag,
     stopReason: text,
     systemMessage: text,
     decision: z.enum(['approve', 'block']).optional(),
     reason: text,
-    hookSpecificOutput: z.object({ hookEventName: z.literal(event), ...specific }).optional(),
+    hookSpecificOutput: z.object({ hookEventName: z.literal(event), ...RULES[event]?.specific }).optional(),
   });
-  return schemaFault(schema, answer);
+
+function faultIn(event: string, answer: JsonObject): Fault | undefined {
+  if (!RULES[event]?.specific && answer.hookSpecificOutput !== undefined)
+    return { message: `${event} takes no hookSpecificOutput`, fix: 'Remove hookSpecificOutput.' };
+  return schemaFault(schemas.getOrInsertComputed(event, schemaFor), answer);
 }
 
 function misplacedIn(event: string, answer: JsonObject): Fault | undefined {

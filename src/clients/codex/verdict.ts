@@ -54,22 +54,27 @@ const RULES: Record<string, EventRules> = {
   SubagentStop: stop,
 } satisfies Partial<Record<keyof typeof codexCatalogue.events, EventRules>>;
 
-function faultIn(event: string, rules: EventRules, answer: JsonObject): Fault | undefined {
+const schemas = new Map<string, z.ZodType>();
+
+function schemaFor(event: string) {
+  const { top, specific } = RULES[event] ?? {};
   // It must name an event, but any will do.
-  const namesEvent = Object.hasOwn(codexCatalogue.events, String(asObject(answer.hookSpecificOutput)?.hookEventName));
-  const hookEventName = namesEvent ? z.string() : z.literal(event);
-  const specific = rules.specific && z.strictObject({ hookEventName, ...rules.specific }).nullish();
-  const schema = z.strictObject({
+  const namesEvent = (name: unknown) => Object.hasOwn(codexCatalogue.events, String(name));
+  const hookEventName = z.preprocess((name) => (namesEvent(name) ? event : name), z.literal(event));
+  return z.strictObject({
     continue: z.boolean().optional(),
     suppressOutput: z.boolean().optional(),
     systemMessage: text,
-    ...(rules.top?.continue ? {} : { stopReason: text }),
-    ...rules.top,
-    ...(specific ? { hookSpecificOutput: specific } : {}),
+    ...(top?.continue ? {} : { stopReason: text }),
+    ...top,
+    ...(specific ? { hookSpecificOutput: z.strictObject({ hookEventName, ...specific }).nullish() } : {}),
   });
+}
+
+function faultIn(event: string, rules: EventRules, answer: JsonObject): Fault | undefined {
   if (rules.top?.continue && answer.continue === false)
     return { message: `${event} does not support continue: false`, fix: 'Remove continue and stopReason.' };
-  return schemaFault(schema, answer) ?? incompleteIn(answer);
+  return schemaFault(schemas.getOrInsertComputed(event, schemaFor), answer) ?? incompleteIn(answer);
 }
 
 function incompleteIn(answer: JsonObject): Fault | undefined {

@@ -131,9 +131,16 @@ export function judgeTrace(trace: Trace, targets: Target[], areRegistered: boole
   const areCertain =
     areRegistered && !trace.dispatches && !(namesClient && new Set(targets.map(({ client }) => client)).size > 1);
   const reads = trace.reads.length > 0 ? trace.reads : trace.guesses.filter(({ path }) => ALWAYS_WRONG.has(path));
+  // A script does the same thing in many places, and each judgement looks at up to fifty events.
+  const judged = new Map<string, Finding[]>();
+  const once = (subject: Read | Output, judge: (reached: Target[]) => Finding[]) => {
+    const { place, events, ...what } = subject;
+    const key = JSON.stringify([what, ...events]);
+    return judged.getOrInsertComputed(key, () => judge(reaching(subject))).map((finding) => ({ ...finding, ...place }));
+  };
   return [
     ...trace.unrunnable.map(({ place, ...fault }): Finding => ({ ...place, rule: 'missing-script', ...fault })),
-    ...reads.flatMap((read) => fieldFinding(trace, read, reaching(read), areCertain) ?? []),
-    ...trace.outputs.flatMap((output) => outputFindings(trace, output, reaching(output), areCertain)),
+    ...reads.flatMap((read) => once(read, (reached) => [fieldFinding(trace, read, reached, areCertain) ?? []].flat())),
+    ...trace.outputs.flatMap((output) => once(output, (reached) => outputFindings(trace, output, reached, areCertain))),
   ];
 }

@@ -43,7 +43,7 @@ const CHANGES_OBJECT = /^(update|pop|setdefault|assign|clear)$/;
 function print(trace: Trace, { args: [first, ...more], place }: LibraryCall): Value {
   const object = first?.kind === 'literal' ? asObject(first.value) : undefined;
   // An object that is printed as it is comes out in the language's own notation.
-  const shown = object ? literal(JSON.stringify(object).replaceAll('"', "'").replaceAll(COMPUTED, '')) : first;
+  const shown = object ? literal(textOf(first).replaceAll('"', "'").replaceAll(COMPUTED, '')) : first;
   if (more.length === 0) trace.print(shown, place);
   return undefined;
 }

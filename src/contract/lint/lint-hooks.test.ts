@@ -179,6 +179,15 @@ describe('fields', () => {
   });
 });
 
+test.each([
+  ['a.js', 'const a = {}; a.a = a; console.log(JSON.stringify(a));'],
+  ['a.js', `let a = [1], b = 'x';${'a = [a, a]; b = b + b;'.repeat(100)} console.log(JSON.stringify(a), b);`],
+  ['a.sh', `a=x; f() { f; f; }; f; ./a.sh; ${'a=$a$a;'.repeat(100)} echo $a`],
+  ['a.py', 'def f(:\n  ) if "'],
+])('code that is endless or broken ends without a finding, in %s', (name, code) => {
+  expect(brief(lintHook('PreToolUse', name, code))).toEqual([]);
+});
+
 describe('Stop hooks', () => {
   test.each([
     ['a.sh', 'echo \'{"decision":"block","reason":"more"}\'', '[ "$(jq .stop_hook_active)" = true ] && exit 0'],

@@ -153,7 +153,7 @@ export function lintHooks(paths: string[], options: LintOptions): LintReport {
     const inside = stat.isDirectory() ? hookFilesUnder(path).filter((file) => clients.includes(file.client)) : [];
     if (stat.isDirectory() && inside.length === 0) scripts.push(...scriptsUnder(path));
     else if (stat.isDirectory()) settings.push(...inside);
-    else if (/^\.(json|toml)$/.test(extname(path)))
+    else if (/^\.(json|toml)$/i.test(extname(path)))
       settings.push(hookFileAt(path, client ?? clients.find((each) => dirname(path) === clientFolder(each, env))));
     else scripts.push(path);
   }

@@ -124,12 +124,8 @@ const binary: Walker = (program, node, scope) => {
     return left?.kind === 'test' ? test : eitherOf(left, right);
   }
   walkRight();
-  if (operator === '+')
-    return left === INPUT || right === INPUT
-      ? INPUT
-      : left?.kind === 'literal'
-        ? { ...left, value: textOf(left) + textOf(right) }
-        : undefined;
+  if (operator === '+' && (left === INPUT || right === INPUT)) return INPUT;
+  if (operator === '+') return left?.kind === 'literal' ? { ...left, value: textOf(left) + textOf(right) } : undefined;
   let test: Value;
   if (/^[=!]==?$/.test(operator)) test = trace.equals(left, right);
   else if (!operator.endsWith('in')) return undefined;

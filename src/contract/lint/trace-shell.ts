@@ -42,7 +42,6 @@ export interface ShellState {
   isHookCommand: boolean;
 }
 
-const MAX_VALUE_CHARACTERS = 64 * 1024;
 const STDIN_PATH = /^(\/dev\/stdin|\/dev\/fd\/0|-)$/;
 export const isStdinPath = (path: string): boolean => STDIN_PATH.test(path);
 
@@ -193,8 +192,7 @@ export class Shell {
     }
   }
 
-  #argument(node: { pos: number; end: number }, expanded: Value): Argument {
-    const value = textOf(expanded).length > MAX_VALUE_CHARACTERS ? FOREIGN : expanded;
+  #argument(node: { pos: number; end: number }, value: Value): Argument {
     const text = textOf(value);
     return { value, text, source: () => embeddedSource(text, this.source, node.pos, node.end) };
   }

@@ -1,4 +1,4 @@
-import { type Json, printed } from '../../model/json.ts';
+import type { Json } from '../../model/json.ts';
 import { COMPUTED } from '../../model/verdict.ts';
 import type { Place } from './source.ts';
 
@@ -40,7 +40,17 @@ export interface Callable {
  * the path '' is the parsed payload; undefined could be anything.
  */
 export type Value =
-  { kind: 'input' } | { kind: 'field'; path: string; reads: Read[] } | Literal | Test | Callable | undefined;
+  | { kind: 'input' }
+  | { kind: 'field'; path: string; reads: Read[]; alternatives?: string[] }
+  | Literal
+  | Test
+  | Callable
+  | undefined;
+
+/** Code can double a value on every line, or put an object inside itself. Past these it counts as unknown. */
+const MAX_TEXT_CHARACTERS = 64 * 1024;
+const MAX_NODES = 1000;
+const MAX_ALTERNATIVES = 16;
 
 export const INPUT: Value = { kind: 'input' };
 const PAYLOAD: Value = { kind: 'field', path: '', reads: [] };
@@ -49,7 +59,23 @@ export const literal = (value: Json): Literal => ({ kind: 'literal', value });
 export const FOREIGN = literal(COMPUTED);
 
 export const jsonOf = (value: Value): Json => (value?.kind === 'literal' ? value.value : COMPUTED);
-export const textOf = (value: Value): string => printed(jsonOf(value));
+
+function jsonTextOf(json: Json): string {
+  let nodes = 0;
+  for (const open: unknown[] = [json]; open.length > 0; ) {
+    const next = open.pop();
+    if (++nodes > MAX_NODES) return COMPUTED;
+    if (typeof next === 'object' && next !== null) open.push(...Object.values(next).slice(0, MAX_NODES));
+  }
+  return JSON.stringify(json);
+}
+
+export function textOf(value: Value): string {
+  const json = jsonOf(value);
+  const text = typeof json === 'string' ? json : jsonTextOf(json);
+  return text.length > MAX_TEXT_CHARACTERS ? COMPUTED : text;
+}
+
 export const isKnown = (text: string): boolean => !text.includes(COMPUTED);
 export const isPayload = (value: Value): boolean =>
   value?.kind === 'input' || (value?.kind === 'field' && value.path === '');
@@ -58,7 +84,7 @@ export const parsed = (value: Value): Value => (isPayload(value) ? PAYLOAD : FOR
 
 export function serialised(value: Value): Value {
   if (value?.kind === 'literal')
-    return { ...value, value: value.value === COMPUTED ? COMPUTED : JSON.stringify(value.value) };
+    return { ...value, value: value.value === COMPUTED ? COMPUTED : jsonTextOf(value.value) };
   return isPayload(value) ? INPUT : undefined;
 }
 
@@ -80,13 +106,11 @@ export function concatenated(pieces: Value[]): Value {
 export function eitherOf(first: Value, second: Value): Value {
   if (first?.kind !== 'field' || second?.kind !== 'field')
     return [first, second].find((value) => value?.kind === 'field' || value?.kind === 'input');
-  for (const read of first.reads) read.fallbacks.push(second.path);
-  for (const read of second.reads)
-    read.fallbacks.push(
-      first.path,
-      ...first.reads.flatMap(({ fallbacks }) => fallbacks).filter((path) => path !== second.path),
-    );
-  return { ...first, reads: [...new Set([...first.reads, ...second.reads])] };
+  const reads = [...new Set([...first.reads.slice(-MAX_ALTERNATIVES), ...second.reads.slice(-MAX_ALTERNATIVES)])];
+  const paths = [...(first.alternatives ?? [first.path]), ...(second.alternatives ?? [second.path])];
+  const alternatives = [...new Set(paths)].slice(0, MAX_ALTERNATIVES);
+  for (const read of reads) read.fallbacks = alternatives;
+  return { ...first, reads, alternatives };
 }
 
 /** What a variable holds after one more assignment. A default such as `{}` does not hide the payload. */

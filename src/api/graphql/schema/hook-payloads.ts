@@ -40,8 +40,11 @@ const LoggedHook = builder.inputType('LoggedHook', {
 builder.mutationField('importHooks', (t) =>
   t.int({
     description: `Stores up to ${MAX_IMPORTED_HOOKS} past events, which no guard sees. Returns how many were new.`,
-    args: { hooks: t.arg({ type: [LoggedHook], required: true }) },
-    async resolve(_, { hooks }, { services: { intake }, store, viewer, caller }) {
+    args: {
+      hooks: t.arg({ type: [LoggedHook], required: true }),
+      last: t.arg.boolean({ description: 'Return only when all is searchable.' }),
+    },
+    async resolve(_, { hooks, last }, { services: { intake, housekeeper }, store, viewer, caller }) {
       if (hooks.length > MAX_IMPORTED_HOOKS)
         throw new Problem('too_large', `Send at most ${MAX_IMPORTED_HOOKS} events at a time.`);
       const records = hooks.flatMap(({ key, at, client, version, payload: text }) => {
@@ -52,6 +55,7 @@ builder.mutationField('importHooks', (t) =>
         return intake.normalise(event, parsePayload(text), caller.isLocal);
       });
       const stored = await intake.commit(viewer.owner, parcelsOf(records));
+      if (last) await housekeeper.indexAll();
       return stored.placed.filter(({ record }) => record.hook).length;
     },
   }),
