@@ -19,7 +19,7 @@ export function asId(value: Json | undefined): string | undefined {
 const MAX_TOKEN_COUNT = 2 ** 40;
 
 export function asCount(value: Json | undefined): number {
-  const count = Math.floor(asNumber(value) ?? 0);
+  const count = Math.floor(typeof value === 'string' ? Number(value) : (asNumber(value) ?? 0));
   return count > 0 && count <= MAX_TOKEN_COUNT ? count : 0;
 }
 

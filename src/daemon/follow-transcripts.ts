@@ -27,7 +27,6 @@ export function followTranscripts(
     config,
     env,
   );
-  // A team server's own folders are nobody's history, and each replica would read them.
-  if (!store.shared) follower.watch();
+  follower.watch();
   return follower;
 }

@@ -18,8 +18,7 @@ function outcomeOf(line: JsonObject, { content, isError }: Result): CallFact['ou
     return 'interrupted';
   if (!isError) return 'succeeded';
   if (content.startsWith(INTERRUPTION)) return 'interrupted';
-  if (line.toolDenialKind || DENIAL.test(content)) return 'denied';
-  return content.startsWith('<tool_use_error>') ? 'refused' : 'failed';
+  return line.toolDenialKind || DENIAL.test(content) ? 'denied' : 'failed';
 }
 
 function resultFact(line: JsonObject, result: Result, place: Place): CallFact {
@@ -34,7 +33,8 @@ function resultFact(line: JsonObject, result: Result, place: Place): CallFact {
     exitCode: exitCode ? Number(exitCode) : undefined,
     output: outputFile ? 'summary' : 'result',
     outputFile: outputFile && basename(outputFile),
-    hookless: outcome === 'refused' || undefined,
+    // An invalid call is answered before any hook is asked.
+    hookless: (result.isError && result.content.startsWith('<tool_use_error>')) || undefined,
   };
 }
 

@@ -3,12 +3,16 @@ import { Problem } from '../../../model/problem.ts';
 import { pageOf } from '../../../query/page.ts';
 import type { Progress } from '../../../record/transcripts/progress.ts';
 import { countDamage, type DamagedLine, listDamage, takeUntoldDamage } from '../../../store/sources.ts';
+import { LOCAL_OWNER } from '../../../store/store.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
 
-/** An import reads this machine's files and names its paths, so it is for this machine's user alone. */
-function followerFor({ caller, services }: Context) {
-  if (caller.isLocal) return services.follower;
+/** An import reads this machine's files and names its paths, so it is for the user who runs the daemon alone. */
+const ownFollower = ({ viewer, services }: Context) => (viewer.owner === LOCAL_OWNER ? services.follower : undefined);
+
+function followerFor(context: Context) {
+  const follower = ownFollower(context);
+  if (follower) return follower;
   throw new Problem('forbidden', 'Only the owner of this machine can import its files.');
 }
 
@@ -53,16 +57,16 @@ const ImportStatusRef = builder.objectRef<object>('ImportStatus').implement({
   fields: (t) => ({
     backlog: t.int({
       description: 'Files that are not stored yet.',
-      resolve: (_, __, { caller, services }) => (caller.isLocal ? services.follower.backlog() : 0),
+      resolve: (_, __, context) => ownFollower(context)?.backlog() ?? 0,
     }),
     running: t.field({
       type: [ImportRef],
-      resolve: (_, __, { caller, services }) => (caller.isLocal ? services.follower.running() : []),
+      resolve: (_, __, context) => ownFollower(context)?.running() ?? [],
     }),
     failures: t.field({
       type: [FailureRef],
       description: "Files in the clients' folders that could not be read or stored, and are being tried again.",
-      resolve: (_, __, { caller, services }) => (caller.isLocal ? services.follower.failures() : []),
+      resolve: (_, __, context) => ownFollower(context)?.failures() ?? [],
     }),
     damagedLineCount: t.field({
       type: 'Long',

@@ -2,10 +2,12 @@ import { MAX_PAGE_SIZE } from '../../../model/limits.ts';
 import type { ContentBlock } from '../../../model/transcript.ts';
 import { pageOf } from '../../../query/page.ts';
 import { findSession } from '../../../query/sessions.ts';
-import { readTranscripts, type TranscriptLine } from '../../../query/transcript.ts';
+import { readTranscripts, type TranscriptLine, transcriptCounts } from '../../../query/transcript.ts';
+import { columnsOf } from '../../../store/token-columns.ts';
 import { builder } from '../builder.ts';
-import { SessionRef, SubagentRef } from '../refs.ts';
+import { ProjectRef, SessionRef, SubagentRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
+import { TokenUsageRef } from './usage.ts';
 
 const block = <Type extends ContentBlock['type']>(name: string) =>
   builder.objectRef<Extract<ContentBlock, { type: Type }>>(name);
@@ -49,6 +51,12 @@ const TranscriptMessageRef = builder.objectRef<TranscriptLine>('TranscriptMessag
       resolve: ({ blocks }) => blocks.flatMap((each) => (each.type === 'text' ? each.text : [])).join('\n') || null,
     }),
     contentBlocks: t.expose('blocks', { type: [ContentBlockRef] }),
+    tokenUsage: t.field({
+      type: TokenUsageRef,
+      nullable: true,
+      description: "Several lines can repeat one response's usage, so do not add these up.",
+      resolve: ({ tokens }) => tokens && columnsOf(tokens),
+    }),
     raw: t.exposeString('raw', { description: 'The whole redacted JSON.' }),
   }),
 });
@@ -85,5 +93,12 @@ builder.objectField(SubagentRef, 'transcript', (t) =>
       const { row } = await sessionOf(context, agent);
       return context.load(readTranscripts, { session: row, agentId: agent.id, ...pageOf(args, MAX_PAGE_SIZE) });
     },
+  }),
+);
+
+builder.objectField(ProjectRef, 'transcriptCount', (t) =>
+  t.int({
+    description: 'How many of its sessions have a transcript in the archive.',
+    resolve: ({ key }, _, context) => context.load(transcriptCounts, key),
   }),
 );
