@@ -153,6 +153,7 @@ describe('json', () => {
       '{ "password" : "§", "n": 12345678901234567890.0, "s": "\\u00e9" }',
     ],
     ['{"pa\\u0073sword":"hunter"}', '{"pa\\u0073sword":"§"}'],
+    ['{"secrets":[{"name":"DB_PASSWORD","value":"hunter"}]}', '{"secrets":[{"name":"DB_PASSWORD","value":"§"}]}'],
     ['{"set-cookie":["a=1","b=2"],"x":"y"}', '{"set-cookie":["§","§"],"x":"y"}'],
     ['{"name":"DB_PASSWORD","value":"hunter"}', '{"name":"DB_PASSWORD","value":"§"}'],
     ['{"credentials":{"user":"me","secret":"abcdefg"}}', '{"credentials":{"user":"me","secret":"§"}}'],

@@ -35,6 +35,7 @@ const scanJson = createKeywordScanner([...RULES, NEEDLESS_ESCAPE]);
 
 const BEFORE_VALUE = /\s*:\s*/y;
 const BEFORE_PAIRED_VALUE = /\s*,\s*"value"\s*:\s*/y;
+const OBJECTS = /\[?\s*\{/y;
 const BEFORE_NEXT_STRING = /\s*,\s*(?=")/y;
 
 const suspectAt = (rule: Pick<Rule, 'suspects'>, json: string, at: number) =>
@@ -108,7 +109,7 @@ export function createRedactor(extraPatterns: string[]): Redactor {
       if (!outer) return;
       const isString = json[valueStart] === '"';
       // What a hint holds is judged by its own names.
-      if (outer === 'hint' && json[valueStart] === '{') return;
+      if (outer === 'hint' && endOfMatch(OBJECTS, json, valueStart) >= 0) return;
       let inner = outer;
       for (const span of stringsOfValue(json, valueStart)) {
         const isKey = !isString && endOfMatch(BEFORE_VALUE, json, span.end) >= 0;

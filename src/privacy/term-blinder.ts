@@ -22,4 +22,3 @@ export function createTermBlinder(key: Uint8Array) {
     return blinded;
   };
 }
-export type TermBlinder = ReturnType<typeof createTermBlinder>;
