@@ -75,3 +75,15 @@ export async function startHookline({ config, ...options } = {}) {
   await hookline.hookline('up');
   return hookline;
 }
+
+/** The files under a folder whose bytes hold this text. */
+export const filesHolding = (folder, text) =>
+  [...new Bun.Glob('**').scanSync({ cwd: folder, dot: true })].filter((file) => {
+    try {
+      return readFileSync(join(folder, file)).includes(text);
+    } catch (error) {
+      // Journal and queue files come and go.
+      if (error.code === 'ENOENT') return false;
+      throw error;
+    }
+  });
