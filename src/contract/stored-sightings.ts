@@ -7,6 +7,8 @@ import { exampleOf } from './example-of.ts';
 import type { Sightings } from './logged-sightings.ts';
 
 const MAX_SIGHTINGS = 5000;
+/** Over all of them, which keeps the answer within what one GraphQL operation may return. */
+const MAX_FIELDS = 80_000;
 
 /** The shape's own times are where to look. Its first or last hook may have been forgotten since. */
 function shapesWithEnds({ store: { db }, viewer }: Scope) {
@@ -85,7 +87,6 @@ export async function storedSightings(scope: Scope): Promise<Sightings> {
     gaps.add(
       `${overflow} payloads were left out, past the limit of ${MAX_SHAPES_PER_VERSION} shapes for one client version.`,
     );
-  if (found.length > shapes.length) gaps.add(`Only the ${MAX_SIGHTINGS} most recent shapes were looked at.`);
   const sightings = shapes.flatMap(({ key, form, client, version, event, first, last }) => {
     const content = forms.get(form);
     const times = { firstSeenAt: timeOf(first), lastSeenAt: timeOf(last) };
@@ -93,5 +94,11 @@ export async function storedSightings(scope: Scope): Promise<Sightings> {
       ? { client, version: version || null, event, count: counts.get(key) ?? 0, ...times, ...content }
       : [];
   });
-  return { sightings, gaps: [...gaps] };
+  let room = MAX_FIELDS;
+  const kept = sightings.filter(({ fields }) => {
+    room -= fields.length;
+    return room >= 0;
+  });
+  if (found.length > shapes.length || room < 0) gaps.add(`Only the ${kept.length} most recent shapes were looked at.`);
+  return { sightings: kept, gaps: [...gaps] };
 }
