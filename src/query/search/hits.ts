@@ -5,7 +5,7 @@ import { asObject } from '../../model/json.ts';
 import type { Role } from '../../model/part.ts';
 import { Problem } from '../../model/problem.ts';
 import type { NumberedItem } from '../../store/archive.ts';
-import type { ChunkPlace } from '../../store/search-index.ts';
+import type { Candidate } from '../../store/search-index.ts';
 import {
   callsOfParts,
   isRepeat,
@@ -151,8 +151,8 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
   return {
     /** What could not be read, so far. */
     damage,
-    /** Yields a session at a time. `isWanted` says which times are still of interest. */
-    async *hitsOf(chunks: ChunkPlace[], isWanted: (at: number) => boolean): AsyncGenerator<SearchHit[]> {
+    /** Yields a session at a time. `wanted` gives the times that are still of interest, which narrow as hits come. */
+    async *hitsOf(chunks: Candidate[], wanted: () => { oldest: number; newest: number }): AsyncGenerator<SearchHit[]> {
       const groups = Map.groupBy(chunks, (chunk) => chunk.session);
       const unknown = [...groups.keys()].filter((sid) => !sessions.has(sid));
       const loaded = unknown.length > 0 ? await sessionsBySid(scope, unknown) : [];
@@ -160,14 +160,15 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
 
       for (const [sid, group] of groups) {
         const session = sessions.get(sid);
-        if (!session || !passes(session)) continue;
+        const { oldest, newest } = wanted();
+        if (!session || !passes(session) || group.every(({ rank }) => rank + 1 <= oldest)) continue;
         const seqs = group.flatMap(({ firstSeq, lastSeq }) =>
           Array.from({ length: lastSeq - firstSeq + 1 }, (_, offset) => firstSeq + offset),
         );
         const items = await read(session.row, seqs);
         yield hitsIn(
           session,
-          items.filter(({ item }) => isWanted(item.at)),
+          items.filter(({ item }) => item.at >= oldest && item.at <= newest),
         );
       }
     },

@@ -90,11 +90,11 @@ export async function search(
   let hits: SearchHit[] = [];
   const page = (rest: Partial<SearchPage>): SearchPage => ({ hits, warnings: [...reader.damage], ...rest });
   let unread: Candidate[] = await fetchBelow(Number.MAX_SAFE_INTEGER);
-  const isWanted = (at: number) => at >= Math.max(since, hits[limit]?.at ?? 0) && at < until && at <= start[0];
+  const wanted = () => ({ oldest: Math.max(since, hits[limit]?.at ?? 0), newest: Math.min(until, start[0]) });
   for (let count = FIRST_READ_CHUNKS; unread[0]; count = Math.min(2 * count, MAX_READ_CHUNKS)) {
     const chunks = unread.splice(0, count);
-    for await (const found of reader.hitsOf(chunks, isWanted)) {
-      hits = bestOf([...hits, ...found], start, limit + 1);
+    for await (const found of reader.hitsOf(chunks, wanted)) {
+      hits = bestOf([...hits, ...found.filter(({ at }) => at < until)], start, limit + 1);
       await nextTurn();
     }
     if (unread.length === 0) unread = await fetchBelow(chunks.at(-1)?.rank ?? 0);
