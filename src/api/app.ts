@@ -33,6 +33,9 @@ export function createApps(services: Services): { socket: App; web: App } {
     if (app === web)
       app.post('/hook', ({ req, var: { caller } }) => receiveHook(services, caller, req.raw, req.query('client')));
     app.get('/status', async (context) => context.json(await services.status()));
+    app.all('/mcp', async ({ req, var: { caller } }) =>
+      (await import('./mcp/handler.ts')).serveMcp(services, caller, req.raw),
+    );
     app.on(['GET', 'POST'], '/graphql', async ({ req, var: { caller } }) => {
       graphql ??= import('./graphql/handler.ts').then(({ createGraphqlHandler }) => createGraphqlHandler(services));
       return (await graphql)(req.raw, caller);

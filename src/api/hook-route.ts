@@ -2,6 +2,7 @@ import { clientNamed } from '../model/client.ts';
 import { HOLD_POLL_MS, HOOK_HEADERS, type HookEvent, newEventId, preciseNow } from '../model/hook-event.ts';
 import type { Origin } from '../model/item.ts';
 import { asBoolean, asNumber, asText } from '../model/json.ts';
+import { LATEST_TIME } from '../model/limits.ts';
 import { parseObject } from '../model/parse-object.ts';
 import { Problem } from '../model/problem.ts';
 import { checkedId, parsePayload } from '../record/normaliser.ts';
@@ -9,9 +10,6 @@ import { claimSession } from './access/session-claims.ts';
 import { bodyText } from './body.ts';
 import type { Caller } from './credentials.ts';
 import type { Services } from './services.ts';
-
-/** The stamp's microseconds must stay a safe integer. */
-const LATEST_TIME = Date.UTC(2200, 0);
 
 function timeIn(header: string | null): number {
   if (header === null) return preciseNow();

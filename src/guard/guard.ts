@@ -68,12 +68,12 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
 
     /** Decides on a call that came by another way than a hook. Without `input`, rules on commands and paths match nothing. */
     async answer(
-      { owner, ...inquiry }: Inquiry & { owner: number },
+      { owner, project, ...inquiry }: Inquiry & { owner: number; project?: string },
       { signal }: { signal?: AbortSignal } = {},
     ): Promise<Outcome> {
       const { client, question } = inquiry;
       const isLocal = owner === LOCAL_OWNER && !store.shared;
-      const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project: undefined });
+      const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project });
       await watched.ready;
       return answerFor(watched, inquiry, { signal: signal && (() => signal) });
     },

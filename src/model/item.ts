@@ -23,6 +23,10 @@ export interface ItemMeta extends Origin {
   isPartial?: boolean;
   /** On a note that stands for a transcript entry whose content is not kept. */
   fromEntry?: boolean;
+  /** On a note that was made from a hook's content. */
+  fromHook?: boolean;
+  /** On a note whose call's input or output may go on in further notes. */
+  isPiece?: boolean;
 }
 
 /**

@@ -6,3 +6,6 @@ export const MAX_QUERY_DEPTH = 12;
 
 /** The longest that a pause or an approval can keep a call waiting. */
 export const MAX_HOLD_SECONDS = 3600;
+
+/** An event's time in microseconds must stay a safe integer. */
+export const LATEST_TIME = Date.UTC(2200, 0);

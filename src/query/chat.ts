@@ -59,7 +59,7 @@ export async function contentOfLines(
     owner,
     session,
     role,
-    seq: call ? (role === 'tool_call' ? call.input_seq : call.output_seq) : seq,
+    seq: seq ?? (role === 'tool_call' ? call?.input_seq : call?.output_seq),
     callId: call?.id,
   }));
   return (await readParts(scope, refs)).map((part) =>

@@ -77,5 +77,5 @@ export async function callsOfParts({ db, sealer }: Store, session: number, parts
  */
 export function isRepeat({ role, seq, item, callId }: SearchablePart, call: PartCall | undefined): boolean {
   if (!call) return item.kind === 'entry' && callId !== undefined;
-  return role === 'tool_call' && (call.input_seq ?? seq) !== seq;
+  return role === 'tool_call' && !item.meta?.isPiece && (call.input_seq ?? seq) !== seq;
 }

@@ -22,7 +22,7 @@ test('a token is printed once, listed without its secret, and ends when it is re
   const listed = await hookline.hookline('token', 'list', '--json');
   expect(JSON.parse(listed)).toMatchObject([{ kind: 'codex', name: 'build box' }]);
   expect(listed).not.toContain(printed.trim());
-  expect((await hookline.run(['grep', '-rqF', printed.trim().slice(9), hookline.paths.root])).code).toBe(1);
+  expect((await hookline.run(['grep', '-rqF', '-e', printed.trim().slice(9), hookline.paths.root])).code).toBe(1);
 
   await hookline.hookline('token', 'revoke', String(JSON.parse(listed)[0].id));
   await expect(hookline.post(prompt('by-token'), { headers })).rejects.toThrow('401');

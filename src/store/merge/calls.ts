@@ -11,6 +11,8 @@ export interface ToolLine {
   role: Extract<Role, 'tool_call' | 'tool_result'>;
   at: number;
   call: CallRow;
+  /** It goes on from an earlier line, and has its content in its own item. */
+  isFurtherPiece?: boolean;
 }
 
 const blankCall = (owner: number, session: number, key: number, id: string): CallRow => ({
@@ -61,20 +63,26 @@ function joinTimes(call: CallRow, { item, fact }: Stated<'call'>): void {
   call.duration_ms = call.reported_ms ?? span(call.hook_start, call.hook_end) ?? span(call.entry_start, call.entry_end);
 }
 
+/** The rank of content that may come in pieces. It gives way to any source that has the whole. */
+const PIECE = -1;
+
 /** A hook has more of a result than the model saw, and the hook before a call has the input that was judged. */
 function joinContent(call: CallRow, { session, seq, item, fact }: Stated<'call'>, lines: ToolLine[]): void {
   const fromTranscript = isFromTranscript(item);
   const inputRank = !fact.hasInput ? 0 : fromTranscript ? 1 : fact.startedAt === undefined ? 2 : 3;
   const outputRank = !fact.output ? 0 : (fact.output === 'result' ? 3 : 1) + (fromTranscript ? 0 : 1);
-  if (inputRank > call.input_rank) {
-    if (call.input_seq === null) lines.push({ session, seq, role: 'tool_call', at: item.at, call });
-    call.input_seq = seq;
-    call.input_rank = inputRank;
-  }
-  if (outputRank > call.output_rank) {
-    if (call.output_seq === null) lines.push({ session, seq, role: 'tool_result', at: item.at, call });
-    call.output_seq = seq;
-    call.output_rank = outputRank;
+  for (const [side, role, rank] of [
+    ['input', 'tool_call', inputRank],
+    ['output', 'tool_result', outputRank],
+  ] as const) {
+    if (rank === 0) continue;
+    const offered = item.meta?.isPiece ? PIECE : rank;
+    const [isFirst, known] = [call[`${side}_seq`] === null, call[`${side}_rank`]];
+    const isFurtherPiece = offered === PIECE && known === PIECE;
+    if (isFirst || isFurtherPiece) lines.push({ session, seq, role, at: item.at, call, isFurtherPiece });
+    if (!isFirst && offered <= known) continue;
+    call[`${side}_seq`] = seq;
+    call[`${side}_rank`] = offered;
   }
 }
 

@@ -1,4 +1,5 @@
 import { isMadeUpRunId } from '../../model/fact.ts';
+import type { Item } from '../../model/item.ts';
 import type { MessageRow } from '../tables.ts';
 import { type Batch, distinct, Keyed, type OpenSession, optionalText, type Stated } from './batch.ts';
 import type { ToolLine } from './calls.ts';
@@ -7,6 +8,8 @@ import { earliest, greatest, isFromTranscript, latest } from './joins.ts';
 const SOURCE_BITS = { hook: 1, entry: 2, note: 4, file: 0 };
 /** Set in `sources` when the message's run has the client's own id. */
 const REAL_RUN_BIT = 8;
+
+const sourceOf = (item: Item) => (isFromTranscript(item) ? 'entry' : item.meta?.fromHook ? 'hook' : item.kind);
 
 const textKeyOf = (batch: Batch, { fact }: Stated<'message'>) =>
   batch.keyOf(`${fact.role} ${fact.agentId ?? ''} ${fact.digest}`);
@@ -56,7 +59,16 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
     const { session, seq } = next;
     if ('call' in next) {
       const { agent, run_key, key } = next.call;
-      changed.add(appendLine(session, { role: next.role, at: next.at, agent, run_key, call_key: key }));
+      changed.add(
+        appendLine(session, {
+          role: next.role,
+          at: next.at,
+          agent,
+          run_key,
+          call_key: key,
+          seq: next.isFurtherPiece ? seq : null,
+        }),
+      );
       continue;
     }
     const { item, fact } = next;
@@ -64,7 +76,7 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
     const text_key = textKeyOf(batch, next);
     const run_key = batch.optionalKey(fact.runId);
     const hasRealRun = fact.runId !== undefined && !isMadeUpRunId(fact.runId);
-    const bits = SOURCE_BITS[isFromTranscript(item) ? 'entry' : item.kind] | (hasRealRun ? REAL_RUN_BIT : 0);
+    const bits = SOURCE_BITS[sourceOf(item)] | (hasRealRun ? REAL_RUN_BIT : 0);
     const sameText = withText(sid, text_key);
     let row = findTwin(sameText, next, run_key, bits);
     if (!row) {

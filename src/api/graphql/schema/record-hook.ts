@@ -1,9 +1,8 @@
 import type { FieldName } from '../../../clients/catalogues.ts';
 import { clientNamed } from '../../../model/client.ts';
 import { newEventId, preciseNow } from '../../../model/hook-event.ts';
-import type { Json } from '../../../model/json.ts';
-import { isNestedTooDeeply } from '../../../model/json-depth.ts';
 import { Problem } from '../../../model/problem.ts';
+import { structured } from '../../../model/structured.ts';
 import { hooksById } from '../../../query/hooks.ts';
 import { parsePayload } from '../../../record/normaliser.ts';
 import { builder } from '../builder.ts';
@@ -37,14 +36,6 @@ const RecordHookInput = builder.inputType('RecordHookInput', {
     ...Object.fromEntries(Object.keys(TEXT_FIELDS).map((name) => [name, t.string()])),
   }),
 });
-
-function structured(text: string | null | undefined): Json | undefined {
-  try {
-    return text && /^\s*[[{]/.test(text) && !isNestedTooDeeply(text) ? JSON.parse(text) : (text ?? undefined);
-  } catch {
-    return text;
-  }
-}
 
 builder.mutationField('recordHook', (t) =>
   t.field({

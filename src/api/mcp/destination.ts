@@ -1,0 +1,42 @@
+import type { SessionClient } from '../../model/client.ts';
+import type { ItemMeta } from '../../model/item.ts';
+import { sessionsById } from '../../query/sessions.ts';
+import { type Capture, captureOf } from '../../record/policy.ts';
+import { projectIn } from '../../store/session-details.ts';
+import { claimSession } from '../access/session-claims.ts';
+import type { ToolCall } from './connection.ts';
+
+/** A session that the caller may write to. */
+export interface Destination {
+  sessionId: string;
+  client: SessionClient;
+  /** The store has it already. */
+  sid?: number;
+  project?: string;
+  capture: Capture;
+  meta: ItemMeta;
+}
+
+/** Claims the session. `cwd` is looked at for the privacy settings, and is not kept. */
+export async function destinationOf(
+  call: ToolCall,
+  sessionId: string,
+  client: SessionClient,
+  cwd?: string,
+): Promise<Destination> {
+  const { services, caller, folder } = call;
+  const { intake } = services;
+  const projectAt = (path: string) => intake.redactor().text(caller.isLocal ? intake.projectOf(path) : path);
+  await claimSession(services, caller, sessionId);
+  const [session] = await sessionsById(call, [sessionId]);
+  const known = session && projectIn(session.details);
+  const project = known ?? (folder && projectAt(folder));
+  return {
+    sessionId,
+    client: session?.row.client ?? client,
+    sid: session?.row.sid,
+    project,
+    capture: captureOf(services.config(), project ?? (cwd && projectAt(cwd))),
+    meta: { project: known ? undefined : project, isPartial: true },
+  };
+}
