@@ -17,7 +17,7 @@ const isOlder = (info: DaemonInfo) => Bun.semver.order(info.version, version) < 
 /** `replaced` is ended only once the new runtime is in place, so that no hook can start the old code again. */
 async function startDaemon(home: Home, replaced?: DaemonInfo): Promise<DaemonInfo> {
   const { installRuntime, runtimeVersion } = await import('../setup/runtime.ts');
-  if (runtimeVersion(home)) installRuntime(home);
+  if (runtimeVersion(home)) await installRuntime(home);
   if (replaced) await endDaemon(replaced);
   const { readStartFailure, saveEnvironment, spawnDaemon, updateEnvironment } = await import('../home/spawn-daemon.ts');
   (replaced ? updateEnvironment : saveEnvironment)(home, process.env);

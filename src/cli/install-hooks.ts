@@ -58,7 +58,7 @@ export async function install(client: ClientName | undefined, { dryRun, allEvent
   const changes = (await findInstallations(home, env, sites)).map((site) => planInstall(site, home, allEvents));
   if (dryRun) return printDiffs(changes);
 
-  const { wroteKey } = prepareHome(home, env, sites);
+  const { wroteKey } = await prepareHome(home, env, sites);
   if (wroteKey) await say(`HOOKLINE_KEY was saved in ${home.key}, because hooks read the key from there.`);
   for (const change of changes) applyInstall(change, home);
   for (const site of await findInstallations(home, env, sites)) {

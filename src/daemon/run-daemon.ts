@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { logFault } from '../api/failure.ts';
+import { useOneGraphql } from '../api/graphql/one-graphql.ts';
 import type { Status } from '../api/services.ts';
 import { createHomeFolders, type Environment, type Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
@@ -32,6 +33,7 @@ export async function runDaemon(home: Home, env: Environment, onReady?: (status:
   for (const folder of [home.run, home.data]) chmodSync(folder, 0o700);
   using lock = await lockHome(home);
   if (!lock) return false;
+  await useOneGraphql();
   const daemon = await startDaemon(home, env).catch((error) => noteFailure(home, error));
   for (const file of [home.startFailure, home.lastStart]) rmSync(file, { force: true });
   process.on('unhandledRejection', (error) => logFault(home, error));

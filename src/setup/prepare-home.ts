@@ -20,10 +20,10 @@ function putKeyInFile(home: Home, env: Environment): boolean {
 }
 
 /** Gives hooks all that they need, before any client is told of them. */
-export function prepareHome(home: Home, env: Environment, sites: Site[]): { wroteKey: boolean } {
+export async function prepareHome(home: Home, env: Environment, sites: Site[]): Promise<{ wroteKey: boolean }> {
   updateEnvironment(home, env);
   const wroteKey = putKeyInFile(home, env);
-  installRuntime(home);
+  await installRuntime(home);
   rememberSites(
     home,
     sites.map(({ client, folder, program }) => ({ client, folder, program })),

@@ -35,14 +35,14 @@ function placesToLook(folder: string, name: string): string[] {
   return folder === dirname(folder) ? [place] : [place, ...placesToLook(dirname(folder), name)];
 }
 
-function dependenciesOf(folder: string): [name: string, folder: string][] {
+function dependenciesOf(folder: string): [name: string, folder: string, isPeer: boolean][] {
   const { dependencies = {}, optionalDependencies, peerDependencies = {}, peerDependenciesMeta } = manifestOf(folder);
   const peers = Object.keys(peerDependencies).filter((name) => !peerDependenciesMeta?.[name]?.optional);
   // Our own optional packages are the builds of Bun, and the one that runs is taken by itself.
   const optional = folder === PACKAGE_ROOT ? [] : Object.keys(optionalDependencies ?? {});
   return [...Object.keys(dependencies), ...peers, ...optional].flatMap((name) => {
     const found = placesToLook(folder, name).find((place) => existsSync(place));
-    if (found) return [[name, realpathSync(found)]];
+    if (found) return [[name, realpathSync(found), peers.includes(name)]];
     if (peers.includes(name) || optional.includes(name)) return [];
     throw new Problem(
       'unavailable',
@@ -55,10 +55,11 @@ function dependenciesOf(folder: string): [name: string, folder: string][] {
 function placePackages(): Map<string, string> {
   const placed = new Map([['.', PACKAGE_ROOT]]);
   for (const [place, folder] of placed) {
-    for (const [name, source] of dependenciesOf(folder)) {
+    for (const [name, source, isPeer] of dependenciesOf(folder)) {
       const visible = placesToLook(place, name).find((candidate) => placed.has(candidate));
       if (!visible) placed.set(join('node_modules', name), source);
-      else if (placed.get(visible) !== source) placed.set(join(place, 'node_modules', name), source);
+      // A peer must be the very copy that the package's user has: two copies of graphql refuse each other's objects.
+      else if (!isPeer && placed.get(visible) !== source) placed.set(join(place, 'node_modules', name), source);
     }
   }
   placed.delete('.');

@@ -9,6 +9,7 @@ import {
   mkdtempSync,
   readdirSync,
   readlinkSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -21,6 +22,7 @@ import { syncFolder } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { currentRuntime } from '../home/hook-command.ts';
 import { MAX_HOLD_SECONDS } from '../model/limits.ts';
+import { bundleHook, hasBundledHook } from './bundle-hook.ts';
 import { type RuntimeFile, runtimeFiles } from './runtime-files.ts';
 
 const currentName = (home: Home) => (existsSync(currentRuntime(home)) ? readlinkSync(currentRuntime(home)) : undefined);
@@ -65,13 +67,15 @@ function switchTo(home: Home, folder: string): void {
   }
 }
 
-/** Makes this build the one that hooks run, unless they run a later version. Returns whether anything changed. */
-export function installRuntime(home: Home): boolean {
+/** Makes this build the one that hooks run, unless they run a later version. */
+export async function installRuntime(home: Home): Promise<void> {
   const isLater = Bun.semver.order(runtimeVersion(home) ?? version, version) > 0;
-  if (isLater) return false;
+  if (isLater) return;
   const { build, own, installed } = runtimeFiles();
   const prefix = `${version}_${build}_`;
-  if (currentName(home)?.startsWith(prefix) && holdsAll(currentRuntime(home), [...own, ...installed])) return false;
+  const current = currentRuntime(home);
+  if (currentName(home)?.startsWith(prefix) && hasBundledHook(current) && holdsAll(current, [...own, ...installed]))
+    return;
 
   mkdirSync(home.runtime, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(home.runtime, prefix));
@@ -79,12 +83,12 @@ export function installRuntime(home: Home): boolean {
     // Ours are never linked: in a checkout, an editor would write through the link into the running hooks.
     place(own, folder, clone);
     place(installed, folder, linkOrClone);
+    await bundleHook(realpathSync(folder));
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     throw error;
   }
   switchTo(home, folder);
-  return true;
 }
 
 export function removeRuntime(home: Home): void {

@@ -55,7 +55,9 @@ test.each([
   succeed(['npm', 'install', '--prefer-offline', '--no-audit', '--prefix', prefix, ...what], prefix);
   plantBunSettings(desk);
 
+  expect(await desk.hookline('schema')).toContain('type Query');
   await desk.hookline('up');
+  expect(await desk.query('{ hooks { id } }')).toEqual({ hooks: [] });
   await desk.hookline('install', 'claude');
   await runInstalledHook(desk, { hook_event_name: 'UserPromptSubmit', prompt: 'Add tax' });
   expect(await desk.query('{ hooks { prompt } }')).toEqual({ hooks: [{ prompt: 'Add tax' }] });

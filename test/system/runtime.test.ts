@@ -37,7 +37,7 @@ test('with the package deleted, hooks record, start the daemon, and the runtime 
 test('with the runtime damaged or the home deleted, hooks succeed in silence; install repairs it', async () => {
   await using desk = openHookline();
   await desk.hookline('install', 'claude');
-  for (const file of ['src/hook/main.ts', 'bin/exec-bun.sh', 'bun']) {
+  for (const file of ['src/hook/main.js', 'bin/exec-bun.sh', 'bun']) {
     rmSync(join(desk.paths.runtime, 'current', file));
     expect(await runInstalledHook(desk, {})).toEqual(SILENT);
   }
