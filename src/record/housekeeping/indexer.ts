@@ -14,6 +14,7 @@ import { callsOfParts, facet, isRepeat, type SearchablePart, searchableParts } f
 import { openDetails } from '../../store/session-details.ts';
 import type { Store } from '../../store/store.ts';
 import type { SessionRow } from '../../store/tables.ts';
+import { collectAfter } from '../collect-after.ts';
 
 /** Larger chunks make the index smaller, and each hit slower to confirm. */
 const CHUNK_CHARACTERS = 96 * 1024;
@@ -56,6 +57,7 @@ export function createIndexer(store: Store, index: SearchIndex, report: (message
     }
     for (const text of texts) visitTerms(text, terms.add);
     for (const term of facets) terms.add(term);
+    collectAfter(characters);
     return { ...place, terms: blind(session.owner, terms.take()) };
   }
 
@@ -73,6 +75,7 @@ export function createIndexer(store: Store, index: SearchIndex, report: (message
         if (seq >= session.next_seq) break reading;
         const item = copyOf(packed);
         const parts = searchableParts(session.client, { seq, item });
+        collectAfter(item.body.length);
         budget -= item.body.length;
         if (draft) draft.characters += item.body.length;
         if (parts.length === 0) continue;

@@ -12,7 +12,7 @@ import type { Delivery } from './protocol.ts';
 
 /** A commit holds up the thread that answers hooks. While none come, larger ones cost much less per record. */
 const RECORDS_BESIDE_HOOKS = 60;
-const RECORDS_ALONE = 2000;
+const RECORDS_ALONE = 1200;
 /** What a piece costs apart from its records. */
 const RECORDS_PER_PIECE = 30;
 const BULK_BYTES = 4 * 1024 * 1024;

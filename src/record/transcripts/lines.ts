@@ -1,6 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { MAX_BODY_BYTES } from '../../model/limits.ts';
+import { collectAfter } from '../collect-after.ts';
 
 export const MAX_LINE_BYTES = MAX_BODY_BYTES;
 /** Most reads want a file's first line or its newest few, so chunks start small. */
@@ -65,6 +66,7 @@ export async function* linesOf(path: string, from: Position): AsyncGenerator<Lin
     offset += length + 1;
     number++;
     pieces = [];
+    collectAfter(length);
     length = 0;
     return lines;
   }

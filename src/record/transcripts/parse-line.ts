@@ -2,6 +2,7 @@ import type { JsonObject } from '../../model/json.ts';
 import { isNestedTooDeeply } from '../../model/json-depth.ts';
 import { MAX_JSON_DEPTH } from '../../model/limits.ts';
 import { parseObject } from '../../model/parse-object.ts';
+import { collectAfter } from '../collect-after.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
 
 export interface Parsed {
@@ -17,6 +18,8 @@ export function parseEntry(text: string): Parsed | undefined {
     return { entry: parseObject(text, 'The line'), text };
   } catch {
     // `damageOf` says why.
+  } finally {
+    collectAfter(text.length);
   }
 }
 

@@ -11,6 +11,7 @@ import { type Stream, timeOfEntry } from '../../model/transcript.ts';
 import type { Redactor } from '../../privacy/redactor.ts';
 import { packItems } from '../../store/block-format.ts';
 import type { Cursor, DamagedLine } from '../../store/sources.ts';
+import { collectAfter } from '../collect-after.ts';
 import { type Capture, underCapture } from '../policy.ts';
 import type { FoundFile } from './discovery.ts';
 import type { Line, Position } from './lines.ts';
@@ -39,6 +40,7 @@ export function parcelOf(
 ): Delivery['parcel'] {
   const packed = records.length > 0 ? packItems(records.map((record) => record.item)) : undefined;
   for (const { item } of records) item.body = '';
+  collectAfter(packed?.rawBytes ?? 0);
   return { sessionId: stream.sessionId, client, records, packed };
 }
 
@@ -77,8 +79,10 @@ export class StreamIntake {
     const { client, stream, cursor, project, redactor, capture } = this.open;
     this.#last = line;
     const body = redactor.json(parsed.text);
+    collectAfter(body.length);
     if (this.#isArchived(body)) return;
     const entry = body === parsed.text ? parsed.entry : JSON.parse(body);
+    collectAfter(body.length);
     cursor.at = timeOfEntry(entry) ?? cursor.at;
     const { facts } = readingOf(client, stream, cursor.state, entry, cursor.at);
     const item: Item = { kind: 'entry', name: stream.name, at: cursor.at, body };
