@@ -1,6 +1,8 @@
 import { Hono } from 'hono';
 import { Problem } from '../model/problem.ts';
 import { authenticate, type Caller, LOCAL_CALLER } from './credentials.ts';
+import { servePages } from './dashboard/pages.ts';
+import { serveSignIn } from './dashboard/sign-in-routes.ts';
 import { failureResponse } from './failure.ts';
 import type { GraphqlHandler } from './graphql/handler.ts';
 import { receiveHook } from './hook-route.ts';
@@ -24,6 +26,9 @@ export function createApps(services: Services): { socket: App; web: App } {
 
   for (const app of [socket, web]) {
     app.get('/health', (context) => context.json({ ok: true }));
+
+    serveSignIn(app, services);
+    if (app === web) servePages(app, services);
 
     // Every route below needs a credential.
     app.use(async (context, next) => {

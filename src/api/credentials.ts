@@ -6,6 +6,7 @@ import type { Viewer } from '../query/access.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { hashOfSecret } from './access/secrets.ts';
 import { tokenInForce } from './access/tokens.ts';
+import { tokenBehindCookie } from './dashboard/sign-ins.ts';
 import type { Services } from './services.ts';
 
 /** The token of an agent or a bridge. */
@@ -39,7 +40,7 @@ export async function callerOfToken({ store, ownerToken }: Services, secret: str
   if (!token) throw new Problem('unauthenticated', 'The token is not valid.');
   const { id, owner, kind, created_at } = token;
   const viewer = { owner };
-  if (kind === 'user' || kind === 'browser') return { viewer, isLocal: !store.shared && owner === LOCAL_OWNER };
+  if (kind === 'user') return { viewer, isLocal: !store.shared && owner === LOCAL_OWNER };
   return { viewer, isLocal: false, agent: { tokenId: id, client: kind, since: created_at } };
 }
 
@@ -49,8 +50,11 @@ export async function callerOfToken({ store, ownerToken }: Services, secret: str
  */
 const AGENT_PATHS = new Set(['/mcp', '/hook']);
 
+export const bearerIn = (request: Request): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+
 export async function authenticate(services: Services, request: Request): Promise<Caller> {
-  const secret = /^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  const secret = bearerIn(request) ?? (await tokenBehindCookie(services.store, request));
   if (!secret)
     throw new Problem('unauthenticated', 'Send `Authorization: Bearer TOKEN`. `hookline token` prints the token.');
   const caller = await callerOfToken(services, secret);

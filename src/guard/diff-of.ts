@@ -9,7 +9,12 @@ const marked = (mark: string, text: Json | undefined): string[] =>
     .map((line) => mark + line) ?? [];
 
 /** What an edit would take out and put in, whole. Undefined for any other call. */
-export function diffOf({ client, tool = '', input, cwd }: Approval): string | undefined {
+export function diffOf({
+  client,
+  tool = '',
+  input,
+  cwd,
+}: Pick<Approval, 'client' | 'tool' | 'input' | 'cwd'>): string | undefined {
   const [file] = toolboxes[client].filesOf(tool, input, cwd);
   const fields = asObject(input);
   if (file?.access !== 'write' || !fields) return undefined;

@@ -6,7 +6,7 @@ import { createHomeFolders, type Environment, type Home, userHome } from './home
 import { currentRuntime } from './hook-command.ts';
 import { processStartOf } from './processes.ts';
 
-const PACKAGE_ROOT = join(import.meta.dir, '../..');
+export const PACKAGE_ROOT = join(import.meta.dir, '../..');
 /** A daemon gets these and nothing else: an agent's environment holds API keys and project settings. */
 const SETTINGS = [
   'HOME',
@@ -68,11 +68,19 @@ export function daemonCode(home: Home): { root: string; bun: string } {
   return { root, bun: join(root, 'bun') };
 }
 
+/** Runs a script of this package, by its path from the root, with no settings but our own. */
+export const bunCommand = (script: string, { root, bun } = { root: PACKAGE_ROOT, bun: process.execPath }): string[] => [
+  bun,
+  '--no-env-file',
+  '--no-install',
+  `--config=${join(root, 'bunfig.toml')}`,
+  join(root, script),
+];
+
 /** Starts a daemon that outlives this process. If another one holds the home, it ends by itself. */
 export function spawnDaemon(home: Home, key?: string): Bun.Subprocess {
   const { root, bun } = daemonCode(home);
-  const isolation = ['--no-env-file', '--no-install', `--config=${join(root, 'bunfig.toml')}`];
-  const daemon = Bun.spawn([bun, ...isolation, join(root, DAEMON_ENTRY)], {
+  const daemon = Bun.spawn(bunCommand(DAEMON_ENTRY, { root, bun }), {
     cwd: root,
     env: { ...savedEnvironment(home), HOOKLINE_HOME: home.root, HOOKLINE_KEY: key, DO_NOT_TRACK: '1' },
     stdio: ['ignore', 'ignore', 'ignore'],

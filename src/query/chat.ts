@@ -22,6 +22,7 @@ export interface ChatRange {
   before?: Maybe<number>;
   /** In place of those: this many lines are passed over, in order of time. */
   offsetInTime?: number;
+  sequences?: Maybe<number[]>;
   roles?: Maybe<Role[]>;
   /** One subagent's lines, or with an empty id the main thread's. */
   agentId?: Maybe<string>;
@@ -34,6 +35,7 @@ export async function chatPages(scope: Scope, sids: readonly number[], range: Ch
   let query = scope.store.db.selectFrom('messages').selectAll().limit(limit);
   if (after != null) query = query.where('sequence', '>', after);
   if (before != null) query = query.where('sequence', '<', before);
+  if (range.sequences) query = query.where('sequence', 'in', range.sequences.slice(0, limit));
   if (roles?.length) query = query.where('role', 'in', roles);
   if (agentId != null)
     query = agentId ? query.where('agent', '=', columnText(agentId)) : query.where('agent', 'is', null);

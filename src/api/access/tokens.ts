@@ -6,8 +6,8 @@ import type { Row } from '../../store/engine.ts';
 import type { Store } from '../../store/store.ts';
 import { hashOfSecret, isInForce, newSecret, revoke } from './secrets.ts';
 
-/** A `user` or `browser` token acts as its owner. A client's token is an agent's, and can do far less. */
-export type TokenKind = 'user' | 'browser' | SessionClient;
+/** A `user` token acts as its owner. A client's token is an agent's, and can do far less. */
+export type TokenKind = 'user' | SessionClient;
 
 declare module '../../store/tables.ts' {
   interface Tables {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Status } from '../../api/services.ts';
 import { canAsk } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
+import { dashboardLink } from '../dashboard-link.ts';
 import { examples, print } from '../terminal.ts';
 
 export default (command: Command) =>
@@ -12,6 +13,6 @@ export default (command: Command) =>
       const daemon = await connect();
       const status = (await (await daemon.request('/status')).json()) as Status;
       await print(`Hookline is running (pid ${status.pid}).`);
-      await print(status.url ?? status.webProblem ?? '');
+      await print(status.url ? `Dashboard: ${await dashboardLink(daemon)}` : (status.webProblem ?? ''));
       if (canAsk()) await (await import('../install-hooks.ts')).offerToInstall();
     });

@@ -13,11 +13,15 @@ import { pageOf } from '../../../query/page.ts';
 import { runsOf } from '../../../query/runs.ts';
 import { requireSession } from '../../../query/sessions.ts';
 import { builder, enumOf } from '../builder.ts';
+import type { Context } from '../context.ts';
 import { RunRef, SessionRef, ToolCallRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
 
 const MAX_TITLE_CHARACTERS = 120;
 const ChatRole = enumOf('ChatRole', ['user', 'assistant', 'tool_call', 'tool_result']);
+
+const runOf = async (context: Context, line: ChatLine) =>
+  (await context.load(runsOf, await sessionOf(context, line))).of(line.call ?? line);
 
 const ChatEntry = builder.objectRef<ChatLine>('ChatEntry').implement({
   description: 'A line of the visible conversation. Never reasoning or a system prompt.',
@@ -37,12 +41,22 @@ const ChatEntry = builder.objectRef<ChatLine>('ChatEntry').implement({
       resolve: async (line, { maxCharacters }, context) =>
         (await context.load(contentOfLines, line))?.slice(0, maxCharacters ?? undefined).toWellFormed(),
     }),
+    text: t.string({
+      nullable: true,
+      description: '`content`, for a prompt or a reply alone.',
+      resolve: (line, _, context) => (line.call_key === null ? context.load(contentOfLines, line) : null),
+    }),
+    opens: t.field({
+      type: RunRef,
+      nullable: true,
+      description: '`run`, for a prompt of the main thread alone.',
+      resolve: (line, _, context) => (line.role === 'user' && line.agent === null ? runOf(context, line) : null),
+    }),
     toolCall: t.field({ type: ToolCallRef, nullable: true, resolve: (line) => line.call }),
     run: t.field({
       type: RunRef,
       nullable: true,
-      resolve: async (line, _, context) =>
-        (await context.load(runsOf, await sessionOf(context, line))).of(line.call ?? line),
+      resolve: (line, _, context) => runOf(context, line),
     }),
   }),
 });
@@ -56,6 +70,7 @@ builder.objectFields(SessionRef, (t) => ({
       limit: t.arg.int({ defaultValue: 100 }),
       after: t.arg.int(),
       before: t.arg.int(),
+      sequences: t.arg.intList({ description: 'Only these lines.' }),
       roles: t.arg({ type: [ChatRole] }),
       agentId: t.arg.string({ description: 'One subagent; the empty string is the main thread.' }),
     },

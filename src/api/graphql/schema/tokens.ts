@@ -7,7 +7,7 @@ const TokenRef = builder.objectRef<Token>('Token').implement({
     id: t.exposeInt('id'),
     name: t.exposeString('name', { nullable: true }),
     kind: t.exposeString('kind', {
-      description: 'claude-code, codex or bridge for an agent; user or browser for a person.',
+      description: 'claude-code, codex or bridge for an agent; user for a person.',
     }),
     createdAt: t.expose('created_at', { type: 'Time' }),
     expiresAt: t.expose('expires_at', { type: 'Time', nullable: true }),

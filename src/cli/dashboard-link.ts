@@ -1,0 +1,22 @@
+import { spawn } from 'node:child_process';
+import { type DaemonClient, dataOf } from './daemon-client.ts';
+import { print } from './terminal.ts';
+
+/** A link that signs one browser in. Its secret is in the fragment, which no log, proxy or link preview is sent. */
+export async function dashboardLink(daemon: DaemonClient): Promise<string> {
+  const response = await daemon.request('/sign-in/link', { method: 'POST' });
+  const { link, errors } = (await response.json()) as { link?: string; errors?: { message: string }[] };
+  return dataOf({ data: link, errors });
+}
+
+export async function showDashboard(daemon: DaemonClient, inBrowser: boolean): Promise<void> {
+  await print(await dashboardLink(daemon));
+  if (!inBrowser) return;
+  const program = process.env.BROWSER || (process.platform === 'darwin' ? 'open' : 'xdg-open');
+  // A link works once, so the browser gets one of its own and the printed one stays good.
+  spawn(program, [await dashboardLink(daemon)], { stdio: 'ignore', detached: true })
+    .on('error', () =>
+      console.error('No browser could be started. Open the link yourself: it works once, for 15 minutes.'),
+    )
+    .unref();
+}

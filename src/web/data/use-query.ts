@@ -1,0 +1,106 @@
+import { useEffect, useEffectEvent } from 'react';
+import useSWR from 'swr';
+import { type Operation, textOf } from './graphql.ts';
+import { lastChange } from './live.ts';
+import { answerIn, failureOf, post } from './request.ts';
+
+export interface Query<Data> {
+  data: Data | undefined;
+  error: Error | undefined;
+  isLoading: boolean;
+  refresh(): Promise<unknown>;
+}
+
+export interface Liveness {
+  /** The least time between two refreshes. */
+  everyMs?: number;
+  /** Only changes to this session matter. */
+  sessionId?: string;
+  /** The tab's title needs it, so it goes on while the tab is hidden. */
+  whileHidden?: boolean;
+  /** The most time between two refreshes. */
+  pollMs?: number;
+}
+
+/** Silence changes a session's state too, and no event tells of that. */
+const POLL_MS = 20_000;
+
+/** Calls `refresh` after each change: at once, then never twice at a time, and less often the longer it takes. */
+export function useLive(refresh: () => Promise<unknown>, liveness: Liveness | false): void {
+  const { everyMs = 100, sessionId, whileHidden, pollMs = POLL_MS } = liveness || {};
+  const isOn = liveness !== false;
+  const run = useEffectEvent(refresh);
+  useEffect(() => {
+    if (!isOn) return;
+    let [isStale, isBusy] = [false, false];
+
+    async function catchUp(): Promise<void> {
+      if (!isStale || isBusy || (document.hidden && !whileHidden)) return;
+      [isStale, isBusy] = [false, true];
+      const start = performance.now();
+      await run().catch(() => {});
+      await new Promise((resolve) => setTimeout(resolve, Math.max(everyMs, performance.now() - start)));
+      isBusy = false;
+      await catchUp();
+    }
+
+    function markStale(): void {
+      isStale = true;
+      void catchUp();
+    }
+
+    const unsubscribe = lastChange.subscribe(() => {
+      const { everything, sessionIds } = lastChange.get();
+      if (everything || sessionId === undefined || sessionIds.some((id) => sessionId.endsWith(id))) markStale();
+    });
+    const poll = setInterval(markStale, pollMs);
+    document.addEventListener('visibilitychange', catchUp);
+    return () => {
+      isStale = false;
+      unsubscribe();
+      clearInterval(poll);
+      document.removeEventListener('visibilitychange', catchUp);
+    };
+  }, [isOn, everyMs, sessionId, whileHidden, pollMs]);
+}
+
+/** An error that spoils one field, such as a damaged block, leaves the rest to be shown. */
+export async function read<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables>,
+): Promise<Data> {
+  const answer = await answerIn<Data>(await post('/graphql', { query: textOf(operation), variables }));
+  if (!answer.data || (answer.errors && Object.values(answer.data).includes(null))) throw failureOf(answer);
+  return answer.data;
+}
+
+export interface QueryOptions {
+  live?: Liveness | false;
+  /** While new variables load, the last answer stays on the page. */
+  keepPrevious?: boolean;
+}
+
+/** What `load` gives, kept under `key` and kept fresh. With a null key nothing is loaded. */
+export function useLoad<Data>(
+  key: unknown[] | null,
+  load: () => Promise<Data>,
+  { live = {}, keepPrevious }: QueryOptions = {},
+): Query<Data> {
+  const { data, error, isLoading, mutate } = useSWR<Data, Error>(key, load, {
+    keepPreviousData: keepPrevious,
+    revalidateOnFocus: false,
+    shouldRetryOnError: false,
+    dedupingInterval: 0,
+  });
+  const refresh = () => mutate();
+  useLive(refresh, key !== null && live);
+  return { data, error, isLoading, refresh };
+}
+
+/** With null for variables nothing is asked. */
+export const useQuery = <Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables> | null,
+  options?: QueryOptions,
+): Query<Data> =>
+  useLoad(variables && [textOf(operation), variables], () => read(operation, variables as Variables), options);

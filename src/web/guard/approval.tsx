@@ -1,0 +1,87 @@
+import { CheckIcon, XIcon } from '@primer/octicons-react';
+import type { ResultOf } from 'gql.tada';
+import { useState } from 'react';
+import { act } from '../data/act.ts';
+import { graphql } from '../data/graphql.ts';
+import { Code } from '../text/code.tsx';
+import { Diff } from '../text/diff.tsx';
+import { indentedJson, shortId } from '../text/format.ts';
+import { Button } from '../ui/button.tsx';
+import { Until } from '../ui/time.tsx';
+import { toast } from '../ui/toasts.tsx';
+
+export const APPROVAL = graphql(
+  'fragment Approval on Approval { id agentId toolName command diff input cwd rule expiresAt answerable mayBeAnswered waiting }',
+);
+const APPROVE = graphql('mutation Approve($id: String!) { approve(id: $id) { id } }');
+const DENY = graphql('mutation Deny($id: String!, $reason: String) { deny(id: $id, reason: $reason) { id } }');
+
+/** A call that waits for a person. All of it is on show: nothing that would be approved is folded away. */
+export function Approval({ approval }: { approval: ResultOf<typeof APPROVAL> }) {
+  const { id, agentId, toolName, command, diff, input, cwd, rule, expiresAt, answerable, mayBeAnswered, waiting } =
+    approval;
+  const [reason, setReason] = useState('');
+
+  async function approve(): Promise<void> {
+    await act(APPROVE, { id });
+    toast({
+      tone: 'good',
+      title: 'Approved',
+      lines: waiting ? [] : ['The call goes through when the agent tries it again.'],
+    });
+  }
+
+  async function deny(): Promise<void> {
+    await act(DENY, { id, reason: reason || null });
+    toast({ tone: 'info', title: 'Denied' });
+  }
+
+  return (
+    <div className="approval tone-warn">
+      <div className="row wrap">
+        <span className="grow">
+          <strong>{toolName ?? 'A call'}</strong>
+          {agentId && ` from subagent ${shortId(agentId)}`}
+          <span className="muted"> · {rule ? `rule “${rule}”` : 'the client asks for permission'}</span>
+        </span>
+        {answerable && (
+          <span className="small muted fixed">
+            expires in <Until at={expiresAt} />
+          </span>
+        )}
+      </div>
+      {diff ? (
+        <Diff text={diff} />
+      ) : (
+        <Code text={command ?? indentedJson(input ?? '')} language={command ? 'shell' : 'json'} />
+      )}
+      {command && cwd && (
+        <span className="small muted">
+          in <span className="mono">{cwd}</span>
+        </span>
+      )}
+      {answerable ? (
+        <div className="row">
+          <Button look="primary" icon={CheckIcon} onClick={approve}>
+            Approve
+          </Button>
+          <Button icon={XIcon} onClick={deny}>
+            Deny
+          </Button>
+          <input
+            className="field grow"
+            aria-label="Reason for denying"
+            placeholder="Reason for denying (optional)"
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+          />
+        </div>
+      ) : (
+        <p>
+          Answer this in its terminal. To answer here, set <code>remote_approvals</code> in config.toml.
+        </p>
+      )}
+      {mayBeAnswered && <p className="small muted">Its terminal asks too, and may have been answered already.</p>}
+    </div>
+  );
+}

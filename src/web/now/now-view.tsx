@@ -1,0 +1,148 @@
+import { FileDiffIcon, PulseIcon, SquareFillIcon } from '@primer/octicons-react';
+import type { ResultOf } from 'gql.tada';
+import { Link } from 'wouter';
+import { graphql } from '../data/graphql.ts';
+import { useQuery } from '../data/use-query.ts';
+import { control } from '../guard/control.ts';
+import { CONTROL, ControlsInForce } from '../guard/controls-in-force.tsx';
+import { COST, Cost } from '../session/cost.tsx';
+import { NAMED, SessionLink } from '../session/session-link.tsx';
+import { standingOf } from '../session/standing.tsx';
+import { startOfPeriod } from '../sessions/filters.tsx';
+import { SESSION_ROW, SessionTable } from '../sessions/session-table.tsx';
+import { counted, lastSegment } from '../text/format.ts';
+import { Button } from '../ui/button.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Page, Panel } from '../ui/page.tsx';
+import { CARD, SessionCard } from './session-card.tsx';
+
+const MAX_CARDS = 100;
+const NOW = graphql(
+  `query Now($limit: Int) {
+    sessions(live: true, limit: $limit) { ...Card }
+    sessionCount(live: true)
+    approvals { session { ...Card } }
+    controls { ...Control }
+  }`,
+  [CARD, CONTROL],
+);
+const AROUND = graphql(
+  `query Around($today: Time) {
+    usage(by: CLIENT, since: $today) { totals { ...Cost } }
+    fileConflicts { path sessions { ...Named } }
+    sessions(live: false, limit: 5) { ...SessionRow }
+  }`,
+  [COST, NAMED, SESSION_ROW],
+);
+
+/** A held session stays among the working ones, so that Resume is where Pause was. */
+const SECTIONS = { 'Needs you': ['needs you'], Active: ['working', 'held'], Idle: ['idle'] };
+
+function Cards({ now: { sessions, sessionCount, approvals } }: { now: ResultOf<typeof NOW> }) {
+  // A request can outlast its session: an approval then lets the retry through.
+  const byId = new Map(
+    [...sessions, ...approvals.flatMap(({ session }) => session ?? [])].map((session) => [session.id, session]),
+  );
+  // By their start, which never changes: cards hold still under the pointer.
+  const all = [...byId.values()].sort((a, b) => a.firstSeenAt.localeCompare(b.firstSeenAt));
+  if (all.length === 0) {
+    return (
+      <div className="panel">
+        <Empty icon={PulseIcon} title="No agent is running">
+          <p>
+            Start Claude Code or Codex, and it appears here. If it does not, run <code>hookline install</code> or look
+            at <Link href="/diagnostics">Health</Link>.
+          </p>
+        </Empty>
+      </div>
+    );
+  }
+  return (
+    <>
+      {Object.entries(SECTIONS).map(([title, groups]) => {
+        const members = all.filter((session) => groups.includes(standingOf(session).group));
+        return (
+          members.length > 0 && (
+            <section key={title} className="stack tight" aria-label={title}>
+              <h2>
+                {title} <span className="muted">{members.length}</span>
+              </h2>
+              <div className="cards">
+                {members.map((session) => (
+                  <SessionCard key={session.id} session={session} />
+                ))}
+              </div>
+            </section>
+          )
+        );
+      })}
+      {sessionCount > MAX_CARDS && (
+        <Link className="link" href="/sessions?show=live">
+          All {counted(sessionCount, 'live session')}
+        </Link>
+      )}
+    </>
+  );
+}
+
+export function NowView() {
+  const query = useQuery(NOW, { limit: MAX_CARDS });
+  const around = useQuery(AROUND, { today: startOfPeriod('1') }, { live: { everyMs: 2000 } }).data;
+  const wide = query.data?.controls.filter(({ sessionId }) => !sessionId) ?? [];
+  const isAllStopped = wide.some(({ kind, scope }) => kind === 'STOP' && scope === 'ALL');
+  return (
+    <Page
+      title="Now"
+      summary={
+        around?.usage.totals.costUsd ? (
+          <Link href="/usage">
+            <Cost usage={around.usage.totals} /> today
+          </Link>
+        ) : undefined
+      }
+      actions={
+        <Button
+          look="danger"
+          icon={SquareFillIcon}
+          disabled={isAllStopped}
+          onClick={() => control('stop', { all: true })}
+        >
+          Stop all
+        </Button>
+      }
+    >
+      <Loaded query={query}>
+        {(now) => (
+          <>
+            <ControlsInForce controls={wide} />
+            <Cards now={now} />
+            {around?.fileConflicts.map(({ path, sessions }) => (
+              <Notice key={path} icon={FileDiffIcon}>
+                {counted(sessions.length, 'agent')} are editing <strong title={path}>{lastSegment(path)}</strong>:
+                {sessions.map((session, index) => (
+                  <span key={session.id}>
+                    {index > 0 && ' and'} <SessionLink session={session} place={{ tab: 'files' }} className="link" />
+                  </span>
+                ))}
+              </Notice>
+            ))}
+            {around && around.sessions.length > 0 && (
+              <Panel
+                title="Recently ended"
+                actions={
+                  <Link className="link" href="/sessions">
+                    All sessions
+                  </Link>
+                }
+              >
+                <SessionTable sessions={around.sessions} />
+              </Panel>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

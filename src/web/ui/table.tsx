@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** `main` takes the room that the others leave. */
+  kind?: 'main' | 'number';
+  /** Left out on a narrow screen. */
+  isOptional?: boolean;
+}
+
+const classOf = <Row,>({ kind, isOptional }: Column<Row>) =>
+  [kind, isOptional && 'wide-only'].filter(Boolean).join(' ');
+
+export function Table<Row>({
+  rows,
+  keyOf,
+  columns,
+}: {
+  rows: readonly Row[];
+  keyOf: (row: Row) => string;
+  columns: (Column<Row> | false)[];
+}) {
+  const shown = columns.filter((column) => column !== false);
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          {shown.map((column) => (
+            <th key={column.title} scope="col" className={classOf(column)}>
+              {column.title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={keyOf(row)}>
+            {shown.map((column) => (
+              <td key={column.title} className={classOf(column)}>
+                {column.cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
