@@ -5,10 +5,10 @@ const tooLarge = () => new Problem('too_large', `The body is larger than the lim
 const decoder = new TextDecoder();
 
 /** Refuses by the stated length before reading, and by the bytes that come where none is stated. */
-export async function bodyText(request: Request): Promise<string> {
+export async function bodyBytes(request: Request): Promise<ArrayBuffer | Uint8Array> {
   const stated = request.headers.get('content-length');
   if (Number(stated) > MAX_BODY_BYTES) throw tooLarge();
-  if (stated !== null || !request.body) return decoder.decode(await request.arrayBuffer());
+  if (stated !== null || !request.body) return request.arrayBuffer();
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of request.body) {
@@ -16,5 +16,7 @@ export async function bodyText(request: Request): Promise<string> {
     if (bytes > MAX_BODY_BYTES) throw tooLarge();
     chunks.push(chunk);
   }
-  return decoder.decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
+
+export const bodyText = async (request: Request): Promise<string> => decoder.decode(await bodyBytes(request));

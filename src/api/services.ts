@@ -5,6 +5,10 @@ import type { Housekeeper } from '../record/housekeeping/housekeeper.ts';
 import type { Intake } from '../record/intake.ts';
 import type { Follower } from '../record/transcripts/follower.ts';
 import type { Store } from '../store/store.ts';
+import type { Uplink, UplinkStatus } from '../team/laptop/uplink.ts';
+import type { Live } from '../team/replicas.ts';
+import type { keepOrders } from '../team/server/orders.ts';
+import type { Meter } from './meter.ts';
 
 /** What `hookline status` prints while the daemon runs. */
 export interface Status {
@@ -20,6 +24,8 @@ export interface Status {
   /** Events and files not yet stored and indexed: the sum of `waiting`. */
   backlog: number;
   waiting: Record<string, number>;
+  /** Where the record is forwarded to, after `connect`. */
+  team: UplinkStatus | null;
 }
 
 /** The parts of a running daemon that requests use. `daemon/` builds it. */
@@ -30,6 +36,11 @@ export interface Services {
   store: Store;
   intake: Intake;
   guard: Guard;
+  /** For subscriptions: unlike `intake.stored`, it has what other replicas commit too. */
+  live: Live;
+  meter: Meter;
+  uplink: Uplink;
+  awaitOrders: ReturnType<typeof keepOrders>;
   housekeeper: Housekeeper;
   follower: Follower;
   ownerToken: string;

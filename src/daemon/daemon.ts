@@ -2,6 +2,7 @@ import { rmSync, watch } from 'node:fs';
 import manifest from '../../package.json';
 import { ownerTokenOf } from '../api/credentials.ts';
 import { logFault } from '../api/failure.ts';
+import { createMeter } from '../api/meter.ts';
 import type { Services, Status } from '../api/services.ts';
 import { openGuard } from '../guard/guard.ts';
 import { writeDaemonInfo } from '../home/daemon-info.ts';
@@ -13,6 +14,9 @@ import { createSealer } from '../privacy/sealer.ts';
 import { startHousekeeper } from '../record/housekeeping/housekeeper.ts';
 import { createIntake } from '../record/intake.ts';
 import { openStore } from '../store/store.ts';
+import { openUplink } from '../team/laptop/uplink.ts';
+import { joinReplicas } from '../team/replicas.ts';
+import { keepOrders } from '../team/server/orders.ts';
 import { followTranscripts } from './follow-transcripts.ts';
 import { listen } from './listen.ts';
 import { watchClients } from './watch-clients.ts';
@@ -36,6 +40,9 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
   intake.stored.subscribe(housekeeper.nudge);
   const guard = await openGuard({ home, env, config, store, intake, onError });
+  const live = part(await joinReplicas(store, intake, guard.ledger, onError));
+  const awaitOrders = keepOrders(store, guard.ledger);
+  const uplink = part(await openUplink({ home, store, intake, config, guard }));
   const follower = part(followTranscripts(home, store, intake, config, env));
   const clients = part(watchClients(store, intake, onError));
 
@@ -45,12 +52,13 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
       running: true,
       pid: process.pid,
       version: manifest.version,
-      url: listeners.url,
+      url: listeners.publicUrl,
       webProblem: listeners.webProblem,
       storeProblem: intake.outage() ?? housekeeper.failure() ?? null,
       socket: home.socket,
       backlog: Object.values(waiting).reduce((sum, count) => sum + count, 0),
       waiting,
+      team: await uplink.status(),
     };
   }
 
@@ -61,6 +69,10 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     store,
     intake,
     guard,
+    live,
+    uplink,
+    awaitOrders,
+    meter: createMeter(intake, guard.ledger),
     follower,
     housekeeper,
     ownerToken: ownerTokenOf(masterKey),

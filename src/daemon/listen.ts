@@ -6,6 +6,7 @@ import { MAX_BODY_BYTES } from '../model/limits.ts';
 import { codeOf, messageOf, Problem } from '../model/problem.ts';
 
 const DEFAULT_PORT = 8765;
+const EVERY_ADDRESS = new Set(['0.0.0.0', '::']);
 
 function portIn(env: Environment): number {
   const port = Number(env.HOOKLINE_PORT || DEFAULT_PORT);
@@ -15,7 +16,8 @@ function portIn(env: Environment): number {
 
 /** Hooks and the CLI use the socket, so recording goes on when the web port cannot be had. */
 export function listen(services: Services) {
-  const { home, env } = services;
+  const { home, env, meter } = services;
+  const { listen: hostname, public_url } = services.config().server;
   const apps = createApps(services);
   const port = portIn(env);
   const options = {
@@ -26,17 +28,24 @@ export function listen(services: Services) {
     development: false,
   };
   rmSync(home.socket, { force: true });
-  const servers: Bun.Server<undefined>[] = [Bun.serve({ ...options, unix: home.socket, fetch: apps.socket.fetch })];
+  const servers: Bun.Server<undefined>[] = [
+    Bun.serve({ ...options, unix: home.socket, fetch: meter.timed(apps.socket.fetch) }),
+  ];
   let url: string | null = null;
   let webProblem: string | null = null;
   try {
-    const web = Bun.serve({ ...options, hostname: '127.0.0.1', port, reusePort: false, fetch: apps.web.fetch });
+    const web = Bun.serve({ ...options, hostname, port, reusePort: false, fetch: meter.timed(apps.web.fetch) });
     servers.push(web);
-    url = web.url.origin;
+    url = EVERY_ADDRESS.has(hostname) ? `http://127.0.0.1:${web.port}` : web.url.origin;
   } catch (error) {
     const cause =
       codeOf(error) === 'EADDRINUSE' ? 'is taken by another program' : `cannot be used (${messageOf(error)})`;
     webProblem = `Port ${port} ${cause}. Recording goes on. For the dashboard, run \`hookline down\`, then \`hookline up\` with another HOOKLINE_PORT.`;
   }
-  return { url, webProblem, close: () => Promise.all(servers.map((server) => server.stop(true))) };
+  return {
+    url,
+    publicUrl: url && public_url ? new URL(public_url).origin : url,
+    webProblem,
+    close: () => Promise.all(servers.map((server) => server.stop(true))),
+  };
 }

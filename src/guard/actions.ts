@@ -156,7 +156,15 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
       };
     },
 
-    async resume(owner: number, scope: Scope, message?: string): Promise<ControlResult> {
+    /** Puts a control that was made elsewhere in force. Its maker has logged it. */
+    async impose(owner: number, control: Control, source: string): Promise<void> {
+      await ledger.change(owner, { kind: 'restrain', control }, source);
+      if (control.kind === 'stop')
+        for (const session of await sessionsIn(owner, control.scope)) void halter.interrupt(session);
+    },
+
+    /** Given a `source`, it was logged there. */
+    async resume(owner: number, scope: Scope, message?: string, source?: string): Promise<ControlResult> {
       const [words, agentId, at] = [redacted(message), agentIn(scope), Date.now()];
       const sessions = await sessionsIn(owner, scope);
       const before = controlsInForce(ledger.stateOf(owner), at);
@@ -165,8 +173,8 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
       );
       const messages = words ? hearers.map(({ row }) => ({ sessionId: row.id, agentId, words, at, heardBy: [] })) : [];
       const { spent, notes } = await allowances(owner, scope, sessions);
-      await ledger.change(owner, { kind: 'resume', scope, spent, messages });
-      await log(owner, scope, 'resume', `The user resumed ${titleOf(scope)}.`);
+      await ledger.change(owner, { kind: 'resume', scope, spent, messages }, source);
+      if (!source) await log(owner, scope, 'resume', `The user resumed ${titleOf(scope)}.`);
 
       const lifted = before.filter(
         (control) => !ledger.stateOf(owner).controls.some((kept) => Bun.deepEquals(kept, control)),

@@ -62,6 +62,7 @@ export function withSaved<Result>(
   store: Store,
   owner: number,
   work: (rows: ReturnType<typeof savedRows>) => Promise<Result>,
+  alongside?: (tx: Transaction) => Promise<void>,
 ): Promise<Result> {
   return store.transact(async (tx) => {
     await tx.db
@@ -69,7 +70,9 @@ export function withSaved<Result>(
       .set((user) => ({ role: user.ref('role') }))
       .where('id', '=', owner)
       .execute();
-    return work(savedRows(tx, store, owner));
+    const result = await work(savedRows(tx, store, owner));
+    await alongside?.(tx);
+    return result;
   });
 }
 

@@ -5,10 +5,12 @@
  * answer wins; then to memory and to the state file; then it is published. A brake must not depend on a healthy store,
  * so while an embedded one cannot be written, memory and the file go ahead of it.
  */
+
 import type { Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
-import { createChannel } from '../model/channel.ts';
+import { createChannel, type Unsubscribe } from '../model/channel.ts';
 import { messageOf, Problem } from '../model/problem.ts';
+import type { Transaction } from '../store/engine.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { type Approval, type ApprovalChange, approvalAfter, isOver } from './approval.ts';
 import { type ControlChange, changedBy, type GuardState, NO_RESTRAINTS } from './controls.ts';
@@ -22,12 +24,16 @@ export type GuardChange =
   ControlChange | ApprovalChange | { kind: 'decision'; decision: Decision } | { kind: 'refresh'; of: 'rules' | 'all' };
 type Listener = (owner: number, change: GuardChange, source?: string) => unknown;
 
+type Step = (tx: Transaction, ...change: Parameters<Listener>) => Promise<void>;
+type Alongside = (tx: Transaction) => Promise<void>;
+
 const NOTHING: Holdings = { state: NO_RESTRAINTS, approvals: new Map() };
 
 export async function openLedger(home: Home, store: Store) {
   const owners = await readHoldings(store);
   const changes = createChannel<Parameters<Listener>>((error) => log(home, `The guard failed: ${messageOf(error)}`));
   const writeDecision = createDecisionWriter(store);
+  const steps = new Set<Step>();
   const saved = readStateFile(home);
   let isAhead = saved?.isAhead ?? false;
   let lastChange: Promise<unknown> = Promise.resolve();
@@ -46,11 +52,18 @@ export async function openLedger(home: Home, store: Store) {
     log(home, `The guard goes on without the store: ${messageOf(error)}`);
   }
 
-  async function changeState(owner: number, next: (state: GuardState) => GuardState): Promise<void> {
+  async function changeState(
+    owner: number,
+    next: (state: GuardState) => GuardState,
+    alongside?: Alongside,
+  ): Promise<void> {
     const isLocal = owner === LOCAL_OWNER;
     const known = of(owner).state;
-    const state = await withSaved(store, owner, (rows) =>
-      rows.state((stored) => next(isLocal && isAhead ? known : stored)),
+    const state = await withSaved(
+      store,
+      owner,
+      (rows) => rows.state((stored) => next(isLocal && isAhead ? known : stored)),
+      alongside,
     ).catch(goOnWithout);
     update(owner, { state: state ?? next(known) });
     if (!isLocal) return;
@@ -65,11 +78,12 @@ export async function openLedger(home: Home, store: Store) {
     }
   }
 
-  async function changeApproval(owner: number, change: ApprovalChange): Promise<void> {
+  async function changeApproval(owner: number, change: ApprovalChange, alongside: Alongside): Promise<void> {
     const id = change.kind === 'request' ? change.approval.id : change.id;
     const known = of(owner).approvals.get(id);
     const next = (stored?: Approval) => approvalAfter(store.shared ? stored : known, change, Date.now());
-    const approval = (await withSaved(store, owner, (rows) => rows.approval(id, next)).catch(goOnWithout)) ?? next();
+    const approval =
+      (await withSaved(store, owner, (rows) => rows.approval(id, next), alongside).catch(goOnWithout)) ?? next();
     const kept = [...of(owner).approvals].filter(([, other]) => !isOver(other, Date.now()));
     update(owner, { approvals: new Map(kept).set(id, approval) });
   }
@@ -85,15 +99,23 @@ export async function openLedger(home: Home, store: Store) {
     approvalsOf: (owner: number): ReadonlyMap<string, Approval> => of(owner).approvals,
     owners: (): number[] => [...owners.keys()],
     listen: (listener: Listener) => changes.subscribe((message) => listener(...message)),
+    /** Adds a step to the transaction of each change to a control or an approval, so that no crash comes between. */
+    alongside(step: Step): Unsubscribe {
+      steps.add(step);
+      return () => void steps.delete(step);
+    },
 
     /** Durable when it resolves. `source` comes back to the listeners, so that a relay can tell its own changes. */
     async change(owner: number, change: GuardChange, source?: string): Promise<void> {
+      const alongside: Alongside = async (tx) => {
+        for (const step of steps) await step(tx, owner, change, source);
+      };
       if (change.kind === 'decision') {
         if (!(await writeDecision(owner, change.decision))) return;
       } else if (change.kind === 'request' || change.kind === 'close') {
-        await inTurn(() => changeApproval(owner, change));
+        await inTurn(() => changeApproval(owner, change, alongside));
       } else if (change.kind !== 'refresh') {
-        await inTurn(() => changeState(owner, (state) => changedBy(state, change, Date.now())));
+        await inTurn(() => changeState(owner, (state) => changedBy(state, change, Date.now()), alongside));
       }
       changes.publish([owner, change, source]);
     },

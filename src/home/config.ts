@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { MAX_HOLD_SECONDS } from '../model/limits.ts';
+import { isLoopback, isPrivateRoute } from '../model/loopback.ts';
 import { Problem } from '../model/problem.ts';
 import { readTextIfPresent } from './files.ts';
 import { type Home, userHome } from './home.ts';
@@ -18,6 +19,10 @@ const pattern = z.string().refine((source) => {
     return false;
   }
 }, 'must be a regular expression that does not match empty text');
+const publicUrl = z.string().refine((text) => {
+  const url = URL.parse(text);
+  return url && isPrivateRoute(url) && url.href === `${url.origin}/`;
+}, 'must be an https:// URL without a path, such as https://hookline.example.com');
 const usdPerMillion = z.number().nonnegative();
 
 const configSchema = z.strictObject({
@@ -52,7 +57,11 @@ const configSchema = z.strictObject({
     })
     .prefault({}),
   server: z
-    .strictObject({ listen: z.string().default('127.0.0.1'), public_url: z.url({ protocol: /^https?$/ }).optional() })
+    .strictObject({ listen: z.string().min(1).default('127.0.0.1'), public_url: publicUrl.optional() })
+    .refine(
+      ({ listen, public_url }) => isLoopback(listen) || public_url,
+      'to listen beyond loopback, set public_url too',
+    )
     .prefault({}),
   otlp: z
     .strictObject({

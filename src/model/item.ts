@@ -17,6 +17,8 @@ export interface ItemMeta extends Origin {
   project?: string;
   /** When the client's process started, which tells it from a later one with the same pid. */
   processStart?: string;
+  /** On a team's server: the machine that it came from. */
+  machine?: string;
   /** The size in bytes before it was cut to the limit. */
   cutFrom?: number;
   /** Hookline put this payload together, or left fields out, so it says nothing about what the client sends. */

@@ -3,9 +3,10 @@ import { catalogues } from '../clients/catalogues.ts';
 import { Problem } from '../model/problem.ts';
 import { columnText } from '../store/merge/batch.ts';
 import type { HookRow } from '../store/tables.ts';
-import { inSight, type Scope } from './access.ts';
+import { inSight, narrowedTo, type Scope } from './access.ts';
 import type { Maybe, Page } from './page.ts';
 import { perSession } from './per-session.ts';
+import { findSession } from './sessions.ts';
 import { talliesOf } from './tallies.ts';
 
 export const KNOWN_EVENTS = new Set(Object.values(catalogues).flatMap(({ events }) => Object.keys(events)));
@@ -61,9 +62,10 @@ async function plan(scope: Scope, { eventType, toolName, sessionId, cwd, recorde
   const matching = sum(ofTool(ofEvent));
   const conditions = [matching === 0 ? sql<SqlBool>`1 = 0` : inSight(viewer, 'hooks.owner')];
   if (sessionId != null) {
+    const sid = viewer.admin?.owners[1] && ((await findSession(scope, sessionId))?.row.sid ?? -1);
     const sessions = store.db.selectFrom('sessions').select('sid').where(inSight(viewer));
     // The session's own index is the one to use, and the session is known to be in sight.
-    conditions[0] = sql`hooks.session = ${sessions.where('id', '=', columnText(sessionId)).limit(1)}`;
+    conditions[0] = sql`hooks.session = ${sid ?? sessions.where('id', '=', columnText(sessionId))}`;
   }
   const events = [...new Set(ofEvent.map(({ name }) => name))];
   if (eventType != null) conditions.push(sql`${column('event')} in (${sql.join(events.length > 0 ? events : [''])})`);
@@ -103,8 +105,14 @@ export async function countHooks(scope: Scope, filter: HookFilter): Promise<numb
   );
 }
 
-export async function hooksById({ store, viewer }: Scope, ids: readonly string[]): Promise<(HookRow | undefined)[]> {
-  const query = store.db.selectFrom('hooks').selectAll().where(inSight(viewer));
+/** An id is unique only among one owner's hooks. Without `owner`, the viewer's own goes before another's. */
+export async function hooksById(
+  scope: Scope,
+  ids: readonly string[],
+  owner?: number,
+): Promise<(HookRow | undefined)[]> {
+  const { store, viewer } = owner === undefined ? scope : narrowedTo(scope, owner);
+  const query = store.db.selectFrom('hooks').selectAll().where(inSight(viewer)).orderBy(sql`owner = ${viewer.owner}`);
   const hooks = new Map((await query.where('id', 'in', ids.map(columnText)).execute()).map((row) => [row.id, row]));
   return ids.map((id) => hooks.get(id));
 }

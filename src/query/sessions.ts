@@ -4,13 +4,16 @@ import { Problem } from '../model/problem.ts';
 import { columnText, type OpenSession } from '../store/merge/batch.ts';
 import { openDetails } from '../store/session-details.ts';
 import type { SessionRow } from '../store/tables.ts';
-import { inSight, type Scope } from './access.ts';
+import { inSight, mayReadContent, narrowedTo, type Scope } from './access.ts';
 import type { Maybe, Page } from './page.ts';
 import { FORGOTTEN_AFTER_MS } from './session-state.ts';
+import { ownerNamed } from './users.ts';
 
 export type Session = OpenSession;
 
 export interface SessionFilter {
+  /** A user's name. */
+  owner?: Maybe<string>;
   project?: Maybe<string>;
   client?: Maybe<SessionClient>;
   /** Active at or after this time. */
@@ -21,14 +24,19 @@ export interface SessionFilter {
   withErrors?: Maybe<boolean>;
 }
 
-export const openSession = ({ store }: Scope, row: SessionRow): Session => ({
-  row,
-  details: openDetails(store.sealer, row),
-});
+/** Of a session's details, only the title is content. */
+export function openSession({ store, viewer }: Scope, row: SessionRow): Session {
+  const details = openDetails(store.sealer, row);
+  if (!mayReadContent(viewer, { owner: row.owner, session: row.sid })) details.title = undefined;
+  return { row, details };
+}
+
 const visibleSessions = ({ store, viewer }: Scope) => store.db.selectFrom('sessions').where(inSight(viewer));
 
-function filtered(scope: Scope, { project, client, since, until, live, withErrors }: SessionFilter) {
+function filtered(scope: Scope, { owner, project, client, since, until, live, withErrors }: SessionFilter) {
   let query = visibleSessions(scope);
+  if (owner != null)
+    query = query.where('owner', '=', scope.store.db.selectFrom('users').select('id').where('name', '=', owner));
   if (project != null) query = query.where('project_key', '=', scope.store.sealer.fingerprint(project));
   if (client != null) query = query.where('client', '=', client);
   if (since != null) query = query.where('last_at', '>=', since);
@@ -61,29 +69,41 @@ export async function sessionsBySid(scope: Scope, sids: readonly number[]): Prom
   return sids.map((sid) => sessions.get(sid));
 }
 
-export async function sessionsById(scope: Scope, ids: readonly string[]): Promise<(Session | undefined)[]> {
+async function byId(scope: Scope, ids: readonly string[]): Promise<(Session | undefined)[]> {
   const rows = await visibleSessions(scope).selectAll().where('id', 'in', ids.map(columnText)).execute();
   const sessions = new Map(rows.map((row) => [row.id, openSession(scope, row)]));
   return ids.map((id) => sessions.get(id));
 }
 
-/** By its id, or by a start or end of the id that only one session has. */
-export async function findSession(scope: Scope, name: string): Promise<Session | undefined> {
-  const [exact] = await sessionsById(scope, [name]);
+/** An id is unique only among one owner's sessions: by default the viewer's own. */
+export const sessionsById = (scope: Scope, ids: readonly string[], owner = scope.viewer.owner) =>
+  byId(narrowedTo(scope, owner), ids);
+
+async function findAmong(scope: Scope, name: string): Promise<Session | undefined> {
   const piece = columnText(name);
-  if (exact || piece === '') return exact;
+  if (piece === '') return undefined;
   const { length } = [...piece];
-  const matches = await visibleSessions(scope)
-    .select('id')
-    .where(
-      sql<boolean>`(substr(id, 1, ${sql.lit(length)}) = ${piece} or substr(id, length(id) - ${sql.lit(length - 1)}) = ${piece})`,
-    )
-    .limit(4)
-    .execute();
-  const ids = matches.map((match) => match.id);
-  if (ids.length > 1)
-    throw new Problem('invalid', `"${piece}" fits several sessions, such as ${ids.join(', ')}. Give more of the id.`);
-  return ids.length === 0 ? undefined : (await sessionsById(scope, ids))[0];
+  const some = visibleSessions(scope).selectAll().limit(4);
+  const hasEnd = sql<boolean>`(substr(id, 1, ${sql.lit(length)}) = ${piece} or substr(id, length(id) - ${sql.lit(length - 1)}) = ${piece})`;
+  const exact = await some.where('id', '=', piece).execute();
+  const matches = exact.length > 0 ? exact : await some.where(hasEnd).execute();
+  if (matches.length <= 1) return matches[0] && openSession(scope, matches[0]);
+  const ids = new Set(matches.map((match) => match.id));
+  throw new Problem(
+    'invalid',
+    ids.size === 1
+      ? `Several users have a session "${piece}". Name it as USER:${piece}.`
+      : `"${piece}" fits several sessions, such as ${[...ids].join(', ')}. Give more of the id.`,
+  );
+}
+
+/** By its id, or by a start or end of the id that only one session has. An admin may put `USER:` before either. */
+export async function findSession(scope: Scope, name: string): Promise<Session | undefined> {
+  if ((scope.viewer.admin?.owners.length ?? 1) === 1) return findAmong(scope, name);
+  const [own] = await sessionsById(scope, [name]);
+  const [, user, rest = ''] = /^([^:]+):(.+)$/s.exec(name) ?? [];
+  const owner = user && (await ownerNamed(scope, user));
+  return own ?? (owner ? findAmong(narrowedTo(scope, owner), rest) : findAmong(scope, name));
 }
 
 export async function requireSession(scope: Scope, name: string): Promise<Session> {

@@ -175,7 +175,8 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
     async accept(owner: number, records: SessionRecord[]): Promise<void> {
       if (pendingBytes > MAX_PENDING_BYTES)
         throw new Problem('unavailable', `The store is behind: ${outage ?? 'it is busy'}.`);
-      if (!journal) {
+      // The journal names no owner, and what a crash leaves in it is taken for this machine's user's.
+      if (!journal || owner !== LOCAL_OWNER) {
         return new Promise((onStored, onOutage) => {
           add({ owner, records, onStored, onOutage });
           flushIn(0);

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import type { Payload } from '../clients/catalogues.ts';
 import { clientFolders } from '../clients/folders.ts';
@@ -55,6 +56,7 @@ export function createNormaliser(config: () => Config, env: Environment) {
       project: folder && projects.memo(folder),
       pid: isClient ? origin.pid : undefined,
       processStart: isClient ? running.start : undefined,
+      machine: env.HOOKLINE_DATABASE_URL ? hostname() : undefined,
     };
   }
 

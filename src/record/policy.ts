@@ -90,6 +90,14 @@ export function withoutContent(record: SessionRecord): SessionRecord | undefined
   const note: Note = { facts: record.facts.flatMap(metadataOfFact) };
   if (note.facts.length === 0) return undefined;
   if (kind === 'note') return noteRecord(sessionId, client, { name, at, meta }, note);
+  return noteForEntry(record, note);
+}
+
+/** An entry has no id, so the note that stands for it is named by what it says. */
+export function noteForEntry(
+  { sessionId, client, item: { name, at, meta } }: SessionRecord,
+  note: Note,
+): SessionRecord {
   const entryName = `${name} ${digestOf(`${at} ${JSON.stringify(note)}`)}`;
   return noteRecord(sessionId, client, { name: entryName, at, meta: { ...meta, fromEntry: true } }, note);
 }

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { processStartOf } from '../home/processes.ts';
 import { openDetails } from '../store/session-details.ts';
 import type { Store } from '../store/store.ts';
@@ -6,7 +7,9 @@ import { noteRecord } from './records.ts';
 
 /** A killed client sends no SessionEnd, so its session is ended here. Returns how many clients still run. */
 export async function endVanishedSessions(store: Store, intake: Intake): Promise<number> {
-  const rows = await store.db.selectFrom('sessions').selectAll().where('pid', 'is not', null).execute();
+  const withProcess = await store.db.selectFrom('sessions').selectAll().where('pid', 'is not', null).execute();
+  // A pid means something only on its own machine, and a shared store has the sessions of several.
+  const rows = withProcess.filter((row) => !store.shared || openDetails(store.sealer, row).machine?.[1] === hostname());
   const starts = new Map<number, string | undefined>();
   const vanished = rows.filter((row) => {
     const client = openDetails(store.sealer, row).process?.[1];

@@ -4,7 +4,7 @@
  * seqs and Chat sequences are commit order and have no holes.
  */
 import type { SessionClient } from '../model/client.ts';
-import type { SessionRecord } from '../model/item.ts';
+import type { Item, SessionRecord } from '../model/item.ts';
 import { sealBlock } from './archive.ts';
 import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
 import type { Transaction } from './engine.ts';
@@ -42,11 +42,12 @@ export function inBatch<Result>(store: Store, owner: number, work: (batch: Batch
   });
 }
 
-const identityOf = ({ sessionId, item }: SessionRecord) =>
+const identityOf = ({ sessionId, item }: { sessionId: string; item: Pick<Item, 'kind' | 'name'> }) =>
   item.kind === 'hook' ? item.name : `${item.kind} ${sessionId}\n${columnText(item.name)}`;
 
 /** Returns a test that passes each record once, unless it is stored already or forgotten. */
-async function admission({ tx, owner }: Batch, parcels: Parcel[], sessions: Map<string, OpenSession>) {
+async function admission(batch: Batch, parcels: Parcel[], sessions: Map<string, OpenSession>) {
+  const { tx, owner } = batch;
   const records = parcels.flatMap((parcel) => parcel.records);
   const ids = [...new Set([ANY_SESSION, ...parcels.map((parcel) => parcel.sessionId)])].map((id) => [owner, id]);
   const tombstones = await tx.find('tombstones', ['owner', 'session_id'], ids);
@@ -54,13 +55,12 @@ async function admission({ tx, owner }: Batch, parcels: Parcel[], sessions: Map<
 
   const hookIds = records.filter(({ item }) => item.kind === 'hook').map(({ item }) => [owner, item.name]);
   const seen = new Set((await tx.find('hooks', ['owner', 'id'], hookIds)).map((row) => row.id));
-  for (const record of records) {
-    const { kind, name } = record.item;
-    const sid = sessions.get(record.sessionId)?.row.sid;
-    if (kind === 'hook' || kind === 'entry' || sid === undefined) continue;
-    const known = await tx.find('named_items', ['session', 'kind', 'name'], [[sid, kind, columnText(name)]]);
-    if (known.length > 0) seen.add(identityOf(record));
-  }
+  const names = records.flatMap(({ sessionId, item: { kind, name } }) => {
+    const sid = sessions.get(sessionId)?.row.sid;
+    return kind === 'hook' || kind === 'entry' || sid === undefined ? [] : [[sid, kind, columnText(name)]];
+  });
+  for (const item of await tx.find('named_items', ['session', 'kind', 'name'], names))
+    seen.add(identityOf({ sessionId: batch.session(item.session).row.id, item }));
 
   return (record: SessionRecord): boolean => {
     const until = Math.max(forgottenUntil.get(record.sessionId) ?? -1, forgottenUntil.get(ANY_SESSION) ?? -1);

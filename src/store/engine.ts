@@ -35,16 +35,14 @@ export interface Dialect {
 }
 
 /** Something that changed for an owner. Whoever hears it reads the store to learn what. */
-export interface Notice {
-  topic: 'sessions' | 'guard';
-  owner: number;
-}
+export type Notice = { topic: 'sessions'; owner: number; revision: number } | { topic: 'guard'; owner: number };
 
 /** The other daemons of a shared store. */
 export interface Peers {
-  tell(notice: Notice): Promise<void>;
-  /** Notices are lost while there is no connection, so each time that there is one again, read the store again. */
-  listen(onNotice: (notice: Notice) => void, onConnection: (isUp: boolean) => void): Unsubscribe;
+  /** Given a transaction, the notice goes out with its commit. */
+  tell(notice: Notice, tx?: Transaction): Promise<void>;
+  /** Notices are lost while there is no connection, so `onConnected` must read the store again. */
+  listen(onNotice: (notice: Notice) => unknown, onConnected: () => void): Unsubscribe;
 }
 
 export interface Engine {

@@ -15,6 +15,7 @@ export interface SessionDetails {
   version?: Mark<string>;
   backgroundTasks?: Mark<number>;
   process?: Mark<{ pid: number; start: string }>;
+  machine?: Mark<string>;
   interactive?: Mark<boolean>;
   /** The newest run that has started. */
   openRun?: Mark<string>;

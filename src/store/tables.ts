@@ -222,7 +222,13 @@ export interface TallyRow {
 export interface Tables {
   migrations: { name: string };
   settings: { name: string; value: Uint8Array };
-  users: { id: Generated<number>; name: string; role: 'admin' | 'member'; revision: Generated<number> };
+  users: {
+    id: Generated<number>;
+    name: string;
+    role: 'admin' | 'member';
+    revision: Generated<number>;
+    removed_at: number | null;
+  };
   /** Items of this session (or of any, for `*`) up to this time are refused. */
   tombstones: { owner: number; session_id: string; until_at: number };
   sessions: Omit<SessionRow, 'sid'> & { sid: Generated<number> };

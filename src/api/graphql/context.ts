@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader';
-import type { Scope } from '../../query/access.ts';
+import { type Scope, viewerOf } from '../../query/access.ts';
 import type { Session } from '../../query/sessions.ts';
-import type { Caller } from '../credentials.ts';
+import { authenticate, type Caller } from '../credentials.ts';
 import type { Services } from '../services.ts';
 
 /** Answers many keys with one query, in their order. An Error among the answers fails that key alone. */
@@ -10,6 +10,8 @@ type BatchQuery<Key, Value, Options> = (scope: Scope, keys: readonly Key[], opti
 export interface Context extends Scope {
   services: Services;
   caller: Caller;
+  /** For a subscription, which outlives revocations: throws if its credential has ended, and renews `viewer`. */
+  recheck(): Promise<void>;
   /** List rows that this operation has produced so far. */
   rows: number;
   /** One object for each session in an answer, so that what is loaded for it is loaded once. */
@@ -25,8 +27,13 @@ export interface Context extends Scope {
 /** Below SQLite's limit of 500 on the parts of a compound select. */
 const MAX_KEYS_PER_QUERY = 400;
 
-export function createContext(services: Services, caller: Caller): Context {
-  const scope = { store: services.store, viewer: caller.viewer };
+export async function createContext(services: Services, caller: Caller, request: Request): Promise<Context> {
+  const { store } = services;
+  const scope = { store, viewer: await viewerOf(store, caller.viewer.owner) };
+  async function recheck(): Promise<void> {
+    await authenticate(services, request);
+    scope.viewer.admin = (await viewerOf(store, caller.viewer.owner)).admin;
+  }
   const loaders = new Map<unknown, Map<string, unknown>>();
   const load: Context['load'] = <Key, Value, Options>(
     query: BatchQuery<Key, Value, Options>,
@@ -47,5 +54,5 @@ export function createContext(services: Services, caller: Caller): Context {
       });
     return (loader as DataLoader<Key, Exclude<Value, Error>>).load(key);
   };
-  return { ...scope, services, caller, rows: 0, sessions: new Map(), load };
+  return { ...scope, services, caller, rows: 0, sessions: new Map(), recheck, load };
 }

@@ -3,6 +3,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Context } from './context.ts';
 
 const MAX_UNREAD_MESSAGES = 10_000;
+const RECHECK_MS = 1000;
 
 /** A subscription's source. A subscriber that falls too far behind is told so and dropped, and holds no more memory. */
 export function feed<Message>(
@@ -11,6 +12,7 @@ export function feed<Message>(
 ): AsyncIterableIterator<Message> {
   const unread: Message[] = [];
   let state: 'open' | 'overrun' | 'closed' = 'open';
+  let checkedAt = 0;
   let wake = () => {};
   const unsubscribe = listen((message) => {
     if (unread.push(message) > MAX_UNREAD_MESSAGES) end('overrun');
@@ -26,6 +28,7 @@ export function feed<Message>(
 
   return {
     async next() {
+      const isNewBurst = unread.length === 0 || performance.now() - checkedAt > RECHECK_MS;
       while (state === 'open' && unread.length === 0) {
         await new Promise<void>((resolve) => {
           wake = resolve;
@@ -33,6 +36,13 @@ export function feed<Message>(
       }
       if (state === 'overrun') {
         throw new Problem('too_large', `The subscriber fell more than ${MAX_UNREAD_MESSAGES} messages behind.`);
+      }
+      if (state === 'open' && isNewBurst) {
+        checkedAt = performance.now();
+        await context.recheck().catch((error) => {
+          end('closed');
+          throw error;
+        });
       }
       context.rows = 0;
       context.sessions.clear();

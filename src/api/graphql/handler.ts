@@ -47,9 +47,9 @@ export async function createGraphqlHandler(services: Services): Promise<GraphqlH
 
   const yoga = createYoga<{ caller: Caller }>({
     schema: limitRows(await buildSchema()),
-    async context({ caller }) {
+    async context({ caller, request }) {
       await services.upToDate();
-      return createContext(services, caller);
+      return createContext(services, caller, request);
     },
     plugins: [limits],
     maskedErrors: { maskError },

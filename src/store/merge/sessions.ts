@@ -54,6 +54,7 @@ export async function mergeSessions(batch: Batch): Promise<void> {
     if (!meta) continue;
     details.project = earliest(details.project, at, meta.project);
     details.version = latest(details.version, at, meta.version);
+    details.machine = latest(details.machine, at, meta.machine);
     details.interactive = latest(details.interactive, at, meta.interactive);
     if (meta.pid && meta.processStart)
       details.process = latest(details.process, at, { pid: meta.pid, start: meta.processStart });

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Client, type ClientConfig, type Pool } from 'pg';
+import { type Kysely, sql } from 'kysely';
+import { Client, type ClientConfig } from 'pg';
 import type { Peers } from '../engine.ts';
+import type { Tables } from '../tables.ts';
 
 const CHANNEL = 'hookline';
 const RETRY_MS = 250;
@@ -8,13 +10,13 @@ const RETRY_MS = 250;
 const PING_MS = 5000;
 
 /** LISTEN and NOTIFY. A notice names no content: it only says where to look. */
-export function peersThrough(pool: Pool, settings: ClientConfig): Peers {
+export function peersThrough(db: Kysely<Tables>, settings: ClientConfig): Peers {
   const self = randomUUID();
   return {
-    async tell(notice) {
-      await pool.query('select pg_notify($1, $2)', [CHANNEL, JSON.stringify({ from: self, notice })]);
+    async tell(notice, tx) {
+      await sql`select pg_notify(${CHANNEL}, ${JSON.stringify({ from: self, notice })})`.execute(tx?.db ?? db);
     },
-    listen(onNotice, onConnection) {
+    listen(onNotice, onConnected) {
       let client: Client | undefined;
       let timer: Timer | undefined;
 
@@ -23,7 +25,6 @@ export function peersThrough(pool: Pool, settings: ClientConfig): Peers {
         client = undefined;
         clearTimeout(timer);
         lost.end().catch(() => {});
-        onConnection(false);
         timer = setTimeout(connect, RETRY_MS);
       }
 
@@ -46,7 +47,7 @@ export function peersThrough(pool: Pool, settings: ClientConfig): Peers {
         } catch {
           return drop(next);
         }
-        if (client === next) onConnection(true);
+        if (client === next) onConnected();
         pingLater(next);
       }
 

@@ -68,7 +68,7 @@ export async function openPostgresEngine(url: string): Promise<Engine> {
       holdsIndex: true,
     },
     shared: true,
-    peers: peersThrough(pool, settings),
+    peers: peersThrough(db, settings),
     db,
     find: batchOperations(db).find,
     transact: (work) => db.transaction().execute((tx) => work({ db: tx, ...batchOperations(tx) })),

@@ -11,9 +11,10 @@ import {
 import { readDecisions } from '../../../guard/decision-log.ts';
 import { callerOf } from '../../../guard/halter.ts';
 import { type NamedScope, resolveScope } from '../../../guard/resolve-scope.ts';
-import { isInSight } from '../../../query/access.ts';
+import { isInSight, requireControl } from '../../../query/access.ts';
 import type { Maybe } from '../../../query/page.ts';
 import { requireSession, type Session } from '../../../query/sessions.ts';
+import { notesOnAbsentMachines } from '../../../team/server/machines.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
 import { SessionRef } from '../refs.ts';
@@ -152,8 +153,16 @@ async function act(
 ) {
   const { guard } = context.services;
   const { owner, scope } = await resolveScope(context, named);
-  if (verb === 'stop') return guard.stop(owner, scope, { kill: more.kill ?? false });
-  return verb === 'pause' ? guard.pause(owner, scope) : guard.resume(owner, scope, more.message ?? undefined);
+  requireControl(context.viewer, owner, verb);
+  const result = await {
+    stop: () => guard.stop(owner, scope, { kill: more.kill ?? false }),
+    pause: () => guard.pause(owner, scope),
+    resume: () => guard.resume(owner, scope, more.message ?? undefined),
+  }[verb]();
+  return {
+    ...result,
+    notes: [...(await notesOnAbsentMachines(context.store, owner, result.sessions)), ...result.notes],
+  };
 }
 
 async function actOnSession(

@@ -12,17 +12,17 @@ builder.subscriptionFields((t) => ({
     description: 'Each hook, as it is stored.',
     args: { sessionId: t.arg.string(), eventType: t.arg.string(), toolName: t.arg.string() },
     subscribe: (_, { sessionId, eventType, toolName }, context) =>
-      feed<string>(context, (push) =>
-        context.services.intake.stored.subscribe(({ owner, placed }) => {
+      feed<{ id: string; owner: number }>(context, (push) =>
+        context.services.live.subscribe(({ owner, placed }) => {
           if (!isInSight(context.viewer, owner)) return;
           for (const { hook, item, sessionId: id } of placed.map(({ record }) => record)) {
             const fits = (wanted?: string | null, actual?: string) => wanted == null || wanted === actual;
             if (hook && fits(sessionId, id) && fits(eventType, hook.eventName) && fits(toolName, hook.toolName))
-              push(item.name);
+              push({ id: item.name, owner });
           }
         }),
       ),
-    resolve: (id, _, context) => context.load(hooksById, id),
+    resolve: ({ id, owner }, _, context) => context.load(hooksById, id, owner),
   }),
   sessionChanged: t.field({
     type: SessionRef,
@@ -33,7 +33,7 @@ builder.subscriptionFields((t) => ({
     subscribe(_, { sessionId }, context) {
       const unread = new Set<number>();
       return feed<() => number>(context, (push) =>
-        context.services.intake.stored.subscribe(({ owner, sessions }) => {
+        context.services.live.subscribe(({ owner, sessions }) => {
           if (!isInSight(context.viewer, owner)) return;
           for (const { sid, id } of sessions.map(({ row }) => row)) {
             if ((sessionId != null && sessionId !== id) || unread.has(sid)) continue;

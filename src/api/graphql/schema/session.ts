@@ -101,7 +101,8 @@ SessionRef.implement({
     parent: t.field({
       type: SessionRef,
       nullable: true,
-      resolve: ({ row }, _, context) => (row.parent_id === null ? null : context.load(sessionsById, row.parent_id)),
+      resolve: ({ row }, _, context) =>
+        row.parent_id === null ? null : context.load(sessionsById, row.parent_id, row.owner),
     }),
     subagents: t.field({ type: [SubagentRef], resolve: (session, _, context) => context.load(agentsOf, session) }),
     hooks: t.field({
@@ -119,6 +120,7 @@ SessionRef.implement({
 
 builder.queryFields((t) => {
   const filterArguments = {
+    owner: t.arg.string({ description: "A user's name." }),
     project: t.arg.string({ description: "A project's path." }),
     client: t.arg.string(),
     since: t.arg({ type: 'Time' }),

@@ -1,0 +1,15 @@
+import { inSight, type Scope } from './access.ts';
+
+export async function userNames({ store }: Scope, owners: readonly number[]): Promise<string[]> {
+  const query = store.db.selectFrom('users').select(['id', 'name']);
+  const names = new Map(
+    (await query.where('id', 'in', [...new Set(owners)]).execute()).map((row) => [row.id, row.name]),
+  );
+  return owners.map((owner) => names.get(owner) ?? '');
+}
+
+/** Undefined also for a user who is not in sight. */
+export async function ownerNamed({ store, viewer }: Scope, name: string): Promise<number | undefined> {
+  const query = store.db.selectFrom('users').select('id').where(inSight(viewer, 'id'));
+  return (await query.where('name', '=', name.normalize()).executeTakeFirst())?.id;
+}
