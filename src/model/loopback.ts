@@ -1,5 +1,12 @@
 import { Problem } from './problem.ts';
 
+/** `host` is a name or an address, without a port. */
+export const isLoopback = (host: string): boolean => /^(127(\.\d{1,3}){3}|localhost|::1|\[::1\])$/i.test(host);
+
+/** Whether tokens and records sent to this URL are safe on their way. */
+export const isPrivateRoute = ({ protocol, hostname }: URL): boolean =>
+  protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname));
+
 /** The origin of a team's server, as a person gave it. */
 export function serverAt(text: string): string {
   const url = URL.parse(text);

@@ -11,13 +11,15 @@
  *
  * Each can be repeated without harm, so a lost answer is met by asking again.
  */
+
 import { z } from 'zod';
 import { APPROVAL_STATUSES, type ApprovalChange } from '../guard/approval.ts';
 import { type Control, type ControlChange, STOP_CAUSES } from '../guard/controls.ts';
 import { DECISION_ACTIONS } from '../guard/outcome.ts';
 import { CLIENT_NAMES } from '../model/client.ts';
 import { REASON_CODES } from '../model/decision.ts';
-import { MAX_BODY_BYTES, MAX_ID_CHARACTERS } from '../model/limits.ts';
+import type { Json } from '../model/json.ts';
+import { MAX_BODY_BYTES } from '../model/limits.ts';
 import { id, time } from './note-schema.ts';
 
 /** Raise it when one side could no longer understand the other. */
@@ -46,7 +48,7 @@ const control = z.object({
 });
 const approval = z.object({
   ...{ id, client, sessionId: id, agentId: text, tool: text, cwd: text, rule: text, gate, at: time, expiresAt: time },
-  input: z.json().optional(),
+  input: z.custom<Json>().optional(),
   fingerprint: z.number(),
   route: z.enum(['hold', 'terminal', 'retry']),
   isAtTerminal: z.boolean(),
@@ -84,11 +86,13 @@ export const itemSchema = z.object({
   meta: z
     .object({
       project: text,
-      version: z.string().max(MAX_ID_CHARACTERS).optional(),
+      version: text,
       interactive: z.boolean().optional(),
       cutFrom: z.int().optional(),
       isPartial: z.boolean().optional(),
       fromEntry: z.boolean().optional(),
+      fromHook: z.boolean().optional(),
+      isPiece: z.boolean().optional(),
     })
     .optional(),
   body: z.string(),

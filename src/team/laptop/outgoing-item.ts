@@ -2,7 +2,7 @@ import { partsOf } from '../../clients/parts.ts';
 import type { SessionRecord } from '../../model/item.ts';
 import { MAX_BODY_BYTES } from '../../model/limits.ts';
 import { noteForEntry, withoutContent } from '../../record/policy.ts';
-import { MAX_MESSAGE_BYTES, type SentItem } from '../protocol.ts';
+import { itemSchema, MAX_MESSAGE_BYTES, type SentItem } from '../protocol.ts';
 
 /** A transcript's line never leaves as it is: it holds reasoning and system prompts. Its facts and visible parts do. */
 function withContent(record: SessionRecord): SessionRecord | undefined {
@@ -22,13 +22,7 @@ export function outgoingItem(record: SessionRecord, sendsContent: boolean): Sent
   const whole = sendsContent ? withContent(record) : undefined;
   const sent = whole && fits(whole) ? whole : withoutContent(record);
   if (!sent || sent.item.kind === 'entry') return undefined;
-  const {
-    kind,
-    name,
-    at,
-    body,
-    meta: { project, version, interactive, cutFrom, isPartial, fromEntry } = {},
-  } = sent.item;
-  const meta = { project, version, interactive, cutFrom, isPartial, fromEntry };
+  const { kind, name, at, body } = sent.item;
+  const meta = itemSchema.shape.meta.parse(sent.item.meta);
   return { sessionId: sent.sessionId, client: sent.client, kind, name, at, meta, body };
 }
