@@ -35,6 +35,7 @@ async function printDiffs(changes: FileChange[]): Promise<void> {
 async function reportInstalled(site: Installation, isNew: boolean): Promise<void> {
   const { title, version, events, file, untrustedEvents } = site;
   const { program, assumedVersion, takesEffect, trust } = clientSettings[site.client];
+  if (site.error) return sayOfNote(`${title}: the hooks are in ${file}, but will not run. ${site.error}`);
   const name = version ? `${title} ${version}` : title;
   await say(`${name}: hooks for ${events.length} events are ${isNew ? 'now' : 'already'} in ${file}`);
   if (isNew) await say(`  ${takesEffect}`);

@@ -201,6 +201,7 @@ describe('with no rules', () => {
       'hookline resume --all',
       'npx -y hookline@latest approve abc',
       'node node_modules/hookline/bin/hookline.js token',
+      '~/.hookline/runtime/current/bin/hookline.sh resume --all',
       'sh -c "hookline access grant x"',
       `hookline query 'mutation { resumeSession(sessionId: "s") { id } }'`,
       'cat q.graphql | hookline query -',

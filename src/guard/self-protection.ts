@@ -20,7 +20,7 @@ const OWNER_COMMANDS = wordSet(`resume approve access forget connect disconnect 
   up serve open`);
 const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
 const REMOVALS = wordSet('uninstall remove rm un');
-const HOOKLINE = /^hookline(\.js|@.*)?$/;
+const HOOKLINE = /^hookline(\.js|\.sh|@.*)?$/;
 
 function hooklineArguments({ program, operands }: Invocation): string[] | undefined {
   if (HOOKLINE.test(program)) return operands;

@@ -1,11 +1,10 @@
 import { join, resolve } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { MAX_HOLD_SECONDS } from '../model/limits.ts';
 import { isLoopback, isPrivateRoute } from '../model/loopback.ts';
 import { Problem } from '../model/problem.ts';
-import { readTextIfPresent } from './files.ts';
 import { type Home, userHome } from './home.ts';
+import { readToml } from './read-toml.ts';
 
 const folder = z
   .string()
@@ -74,19 +73,10 @@ const configSchema = z.strictObject({
 });
 export type Config = z.infer<typeof configSchema>;
 
-function parseToml(path: string) {
-  try {
-    return parse(readTextIfPresent(path) ?? '');
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Problem('invalid', `${path}, line ${error.line}: ${error.message.split('\n')[0]}`);
-  }
-}
-
 export const defaultConfig = (): Config => configSchema.parse({});
 
 export function readConfig(home: Home): Config {
-  const result = configSchema.safeParse(parseToml(home.config));
+  const result = configSchema.safeParse(readToml(home.config));
   if (result.success) return result.data;
   const causes = result.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
   throw new Problem('invalid', `${home.config}: ${causes.join('; ')}`);

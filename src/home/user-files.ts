@@ -33,12 +33,20 @@ export function readUserFile(path: string): string | undefined {
   return bytes.toString();
 }
 
+/** Renaming over a read-only file would succeed, against its owner's wish. */
+export function requireWritable(path: string): void {
+  try {
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+  } catch {
+    throw new Problem('forbidden', `${path} is read-only. Make it writable, or apply the diff of --dry-run yourself.`);
+  }
+}
+
 /** Replaces the text, or with undefined removes the file. */
 export function writeUserFile(path: string, text: string | undefined): void {
   const target = targetOf(path);
   const before = statSync(target, { throwIfNoEntry: false });
-  // Renaming over a read-only file would succeed, against its owner's wish.
-  if (before) accessSync(target, constants.W_OK);
+  requireWritable(path);
   if (text === undefined) {
     rmSync(target, { force: true });
     return;

@@ -24,9 +24,11 @@ export function planChange(path: string, edit: (text: string | undefined) => str
 export const isChange = ({ before, after }: FileChange): boolean => before !== after;
 
 export function applyChange(change: FileChange): void {
-  if (!isChange(change)) return;
+  const now = readUserFile(change.path);
+  // Two folders may link to one file.
+  if (!isChange(change) || now === change.after) return;
   // A running client writes its own settings too.
-  if (readUserFile(change.path) !== change.before) {
+  if (now !== change.before) {
     throw new Problem('conflict', `${change.path} was changed by another program meanwhile. Run the command again.`);
   }
   writeUserFile(change.path, change.after);

@@ -1,7 +1,7 @@
 import { clientSettings } from '../clients/settings.ts';
 import type { Home } from '../home/home.ts';
 import { HOOK_SCRIPT } from '../home/hook-command.ts';
-import { readUserFile, writeUserFile } from '../home/user-files.ts';
+import { readUserFile, requireWritable, writeUserFile } from '../home/user-files.ts';
 import { applyChange, type FileChange, isChange, planChange } from './file-changes.ts';
 import { ownHandlersIn, withHooks, withoutHooks } from './hook-edits.ts';
 import type { Installation } from './installation.ts';
@@ -26,6 +26,7 @@ export function planInstall(site: Installation, home: Home, allEvents?: boolean)
 
 export function applyInstall(change: HooksChange, home: Home): void {
   if (!isChange(change)) return;
+  requireWritable(change.path);
   writeUserFile(backupOf(change.path), asItWas(change.before, change.site, home));
   applyChange(change);
 }

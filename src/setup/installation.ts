@@ -1,6 +1,7 @@
 import { catalogues } from '../clients/catalogues.ts';
 import { clientSettings } from '../clients/settings.ts';
 import type { Environment, Home } from '../home/home.ts';
+import { LineProblem } from '../home/settings-json.ts';
 import { readUserFile } from '../home/user-files.ts';
 import { messageOf } from '../model/problem.ts';
 import { versionOf } from './client-program.ts';
@@ -70,7 +71,8 @@ async function installationAt(site: Site, home: Home, env: Environment): Promise
     const hooks = hooksAt(site, home, version);
     return { ...known, ...hooks, state: stateOf(site, hooks) };
   } catch (error) {
-    return { ...known, ...NO_HOOKS, state: 'unreadable', error: messageOf(error) };
+    const cause = error instanceof LineProblem ? `${known.file}, ${error.message}` : messageOf(error);
+    return { ...known, ...NO_HOOKS, state: 'unreadable', error: cause };
   }
 }
 

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, sym
 import { join } from 'node:path';
 import { openDesk } from '../support/desk.ts';
 import { hooksIn, programOfVersion, runInstalledHook } from '../support/installed.ts';
+import { until } from '../support/scratch.ts';
 
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: 'other-tool check' }] };
 const SETTINGS = `{
@@ -133,4 +134,26 @@ test('HOOKLINE_KEY is saved for the hooks, which have no environment; another ke
   expect(await desk.query('{ hooks { sessionId } }')).toEqual({ hooks: [{ sessionId: 'one' }] });
   expect(await install(other)).toMatchObject({ code: 1, stderr: expect.stringContaining('is not the key in') });
   expect(desk.read('.hookline/master.key').trim()).toBe(key);
+});
+
+test('two folders that link to one file get one set of hooks', async () => {
+  await using desk = openDesk();
+  desk.write('.claude/settings.json', SETTINGS);
+  desk.write('.hookline/config.toml', 'folders.claude-code = ["~/work"]');
+  mkdirSync(join(desk.home, 'work'));
+  symlinkSync('../.claude/settings.json', join(desk.home, 'work/settings.json'));
+  await desk.hookline('install', 'claude');
+  expect(hooksIn(desk).Stop).toHaveLength(1);
+  await desk.hookline('uninstall');
+  expect(desk.read('work/settings.json')).toBe(SETTINGS);
+});
+
+test("install names a fault in Codex's config.toml, and leaves a foreground daemon running", async () => {
+  await using desk = openDesk();
+  desk.write('.codex/config.toml', '\nmodel =\n');
+  const serve = desk.spawn(['hookline', 'serve']);
+  const pid = () => desk.hookline('status').then((status) => JSON.parse(status).pid);
+  const before = await until(pid);
+  expect(await desk.hookline('install', 'codex')).toMatch(/will not run.*config\.toml, line 2/);
+  expect([await pid(), serve.exitCode]).toEqual([before, null]);
 });

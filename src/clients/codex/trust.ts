@@ -1,8 +1,7 @@
 // Codex keeps trust in config.toml, as [hooks.state."<file>:<event>:<group>:<index>"], with a hash of the definition.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'smol-toml';
-import { readTextIfPresent } from '../../home/files.ts';
+import { readToml } from '../../home/read-toml.ts';
 import { editUserFile } from '../../home/user-files.ts';
 import type { HookTrust, PlacedHandler } from '../../model/client-settings.ts';
 import { asObject } from '../../model/json.ts';
@@ -23,13 +22,13 @@ function hashOf({ event, matcher, handler }: PlacedHandler): string {
   return `sha256:${Bun.SHA256.hash(JSON.stringify(definition), 'hex')}`;
 }
 
-const statesIn = (config: unknown) => asObject(asObject(asObject(config)?.hooks)?.state) ?? {};
+const statesIn = (folder: string) => asObject(asObject(readToml(join(folder, CONFIG_FILE)).hooks)?.state) ?? {};
 
 export const codexTrust: HookTrust = {
   howToGrant: 'Start `codex`, and trust the hooks when it says "Hooks need review", or later with /hooks.',
 
   withheldFrom(folder, handlers) {
-    const states = statesIn(parse(readTextIfPresent(join(folder, CONFIG_FILE)) ?? ''));
+    const states = statesIn(folder);
     const isTrusted = (placed: PlacedHandler) =>
       keysOf(folder, placed)
         .map((key) => asObject(states[key]))
@@ -38,11 +37,12 @@ export const codexTrust: HookTrust = {
   },
 
   async forget(folder, handlers) {
-    const { parse: parseForPatch, patch } = await import('@decimalturn/toml-patch');
     const keys = handlers.flatMap((placed) => keysOf(folder, placed));
-    editUserFile(join(folder, CONFIG_FILE), (text) => {
-      if (!text || !keys.some((key) => key in statesIn(parse(text)))) return text;
-      const config = parseForPatch(text);
+    const states = statesIn(folder);
+    if (!keys.some((key) => key in states)) return;
+    const { parse, patch } = await import('@decimalturn/toml-patch');
+    editUserFile(join(folder, CONFIG_FILE), (text = '') => {
+      const config = parse(text);
       for (const key of keys) delete config.hooks.state[key];
       const edited = patch(text, config);
       // Patching the emptied table away would take the comments below it along.

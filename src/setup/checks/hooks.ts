@@ -14,7 +14,7 @@ function* verdictsOn(site: Installation, isAnyInstalled: boolean): Generator<Ver
     if (events.length > 0) yield problem(message, fix);
   }
   if (site.state === 'unreadable') {
-    yield problem(`${title}'s settings cannot be read (${file}): ${site.error}`, `Correct the file. ${install}`);
+    yield problem(`${title}'s settings cannot be read. ${site.error}`, `Correct the file. ${install}`);
   }
   if (site.state === 'not_installed') {
     yield (isAnyInstalled ? warning : problem)(
