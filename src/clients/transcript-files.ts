@@ -2,7 +2,10 @@ import type { JsonObject } from '../model/json.ts';
 import type { Stream } from '../model/transcript.ts';
 
 /** A file that lies beside a session's `main` transcript: more lines, a large output, or a description `of` lines. */
-export type Companion = { kind: 'lines' | 'output'; main: string } | { kind: 'about'; main: string; of: string };
+export type Companion =
+  | { kind: 'lines'; main: string; about: string }
+  | { kind: 'output'; main: string }
+  | { kind: 'about'; main: string; of: string };
 
 /** How a client lays its transcripts out on disk. */
 export interface TranscriptFiles {

@@ -16,7 +16,7 @@ export const claudeCodeFiles: TranscriptFiles = {
     if (folder === 'tool-results') return { kind: 'output', main };
     return name.endsWith('.meta.json')
       ? { kind: 'about', main, of: path.replace(/\.meta\.json$/, '.jsonl') }
-      : { kind: 'lines', main };
+      : { kind: 'lines', main, about: path.replace(/\.\w+$/, '.meta.json') };
   },
 
   streamOf(entry) {

@@ -39,6 +39,9 @@ export function findFiles(paths: string[], anyName: boolean, onError: (path: str
     const companion = companionAt(path);
     if (size === 0 || !(isWanted || LINES_FILE.test(path) || (companion && companion.kind !== 'lines'))) return;
     found.set(path, { path, size, modifiedAt: mtimeMs, version: `${size} ${mtimeMs} ${ino}`, companion });
+    // A description can be written first, and says whose it is only once its lines are there.
+    if (companion?.kind === 'lines' && companion.about !== path && !found.has(companion.about))
+      visit(companion.about, false);
   }
 
   function visit(path: string, isWanted: boolean): void {

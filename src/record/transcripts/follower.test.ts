@@ -113,6 +113,16 @@ describe('a file that changes', () => {
   });
 });
 
+test("a subagent's description that came before its lines is read with them", async () => {
+  await using recorder = await openRecorder();
+  await recorder.import(
+    recorder.write(a.companion('subagents/agent-b.meta.json'), '\ufeff{\r\n"agentType": "Explore"}'),
+  );
+  const lines = jsonLines([a.prompt('Look', { agentId: 'b', isSidechain: true })]);
+  await recorder.import(recorder.write(a.companion('subagents/agent-b.jsonl'), lines));
+  expect(await recorder.rows('agents')).toMatchObject([{ id: 'b', type: 'Explore' }]);
+});
+
 describe('damage', () => {
   test('costs no other line, and is reported once with its place and without its text', async () => {
     await using recorder = await openRecorder();
