@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CALL_OUTCOMES, RUN_OUTCOMES } from '../model/fact.ts';
 import type { Note } from '../model/item.ts';
+import type { Json } from '../model/json.ts';
 import { MAX_ID_CHARACTERS } from '../model/limits.ts';
 
 export const id = z
@@ -56,7 +57,11 @@ export const noteSchema = z.object({
   ),
   parts: z
     .array(
-      z.object({ role: z.enum(['user', 'assistant', 'tool_call', 'tool_result']), callId: text, content: z.json() }),
+      z.object({
+        role: z.enum(['user', 'assistant', 'tool_call', 'tool_result']),
+        callId: text,
+        content: z.custom<Json>(),
+      }),
     )
     .optional(),
 }) satisfies z.ZodType<Note>;

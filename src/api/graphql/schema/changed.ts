@@ -44,7 +44,7 @@ builder.subscriptionField('changed', (t) =>
         }
 
         const subscriptions = [
-          services.intake.stored.subscribe(
+          services.live.subscribe(
             ({ owner, sessions }) => isInSight(viewer, owner) && note(sessions.map(({ row }) => row.id)),
           ),
           services.guard.ledger.listen((owner) => isInSight(viewer, owner) && note([], true)),

@@ -1,0 +1,54 @@
+import type { GuardParts } from '../../guard/parts.ts';
+import { log } from '../../home/log.ts';
+import { createBell } from '../bell.ts';
+import { keepTrying } from '../keep-trying.ts';
+import { nextDueAt, pruneSpans, queueSpans, setDue, takeDueSpans } from './span-queue.ts';
+
+const PRUNE_MS = 3600_000;
+/** Spans that come due within this time are exported together. */
+const GATHER_MS = 500;
+
+/** Exports spans while `[otlp]` is set. Without it nothing is queued, no timer runs, and no library is loaded. */
+export function startExporter({
+  home,
+  store,
+  intake,
+  config,
+}: Pick<GuardParts, 'home' | 'store' | 'intake' | 'config'>) {
+  const stopping = new AbortController();
+  const queued = createBell(stopping.signal);
+  let prunedAt = -Infinity;
+
+  async function exportDue(): Promise<void> {
+    const { otlp } = config();
+    const dueAt = otlp && (await nextDueAt(store));
+    if (!otlp || dueAt === undefined) return void (await queued.wait());
+    if (dueAt > Date.now()) return void (await queued.wait(dueAt - Date.now() + GATHER_MS));
+    if (performance.now() - prunedAt > PRUNE_MS) {
+      prunedAt = performance.now();
+      const dropped = await pruneSpans(store);
+      if (dropped > 0) log(home, `${dropped} spans were not exported within a day, and are dropped.`);
+    }
+    const spans = await takeDueSpans(store);
+    if (spans.length === 0) return;
+    try {
+      await (await import('./send-spans.ts')).sendSpans(store, otlp, spans);
+    } catch (error) {
+      await setDue(store, spans, Date.now());
+      throw error;
+    }
+    await setDue(store, spans, null);
+  }
+
+  intake.derive(async (batch) => config().otlp && queueSpans(batch));
+  intake.stored.subscribe(() => config().otlp && queued.ring());
+  const job = keepTrying(exportDue, stopping.signal, (problem) =>
+    log(home, `Spans could not be exported, and will be tried again: ${problem}`),
+  );
+  return {
+    async close(): Promise<void> {
+      stopping.abort();
+      await Promise.race([job.ended, Bun.sleep(GATHER_MS)]);
+    },
+  };
+}
