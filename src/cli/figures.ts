@@ -47,4 +47,12 @@ export function ago(iso: string): string {
 /** A GraphQL enum value as words. */
 export const words = (value: string): string => value.toLowerCase().replaceAll('_', ' ');
 
-export const STATE_STYLES: Record<string, Style> = { WORKING: 'green', NEEDS_YOU: 'yellow', ENDED: 'dim' };
+export const STATE_STYLES: Record<string, Style> = {
+  WORKING: 'green',
+  NEEDS_YOU: 'yellow',
+  ENDED: 'dim',
+  PAUSE_REQUESTED: 'cyan',
+  PAUSED: 'cyan',
+  STOP_REQUESTED: 'red',
+  STOPPED: 'red',
+};

@@ -7,6 +7,7 @@ import { createHomeFolders, currentHome } from '../home/home.ts';
 import { projectOf } from '../home/project.ts';
 import { Problem } from '../model/problem.ts';
 import { connect } from './daemon-client.ts';
+import { clockTime, localDate, shortId, words } from './figures.ts';
 import { table } from './table.ts';
 import { print, printable, printJson } from './terminal.ts';
 
@@ -78,14 +79,14 @@ export async function testRules(
 
   const total = trial.counts.reduce((sum, { count }) => sum + count, 0);
   const matches = table(trial.matches, [
-    { title: 'TIME', text: ({ at }) => new Date(at).toLocaleString('sv') },
-    { title: 'SESSION', text: ({ session }) => session.id.slice(-8) },
+    { title: 'TIME', text: ({ at }) => `${localDate(at)} ${clockTime(at)}` },
+    { title: 'SESSION', text: ({ session }) => shortId(session.id) },
     { title: 'RULE', text: ({ rule }) => rule, shrinks: true },
     { title: 'CALL', text: ({ summary }) => summary, shrinks: true },
   ]);
   const counts = table(trial.counts, [
     { title: 'CAUGHT', text: ({ count }) => String(count), right: true },
-    { title: 'ACTION', text: ({ action }) => action.toLowerCase() },
+    { title: 'ACTION', text: ({ action }) => words(action) },
     { title: 'RULE', text: ({ rule }) => rule, shrinks: true },
   ]);
   const listed =

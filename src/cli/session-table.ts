@@ -1,7 +1,7 @@
 import { ago, dollars, grouped, STATE_STYLES, shortId, words } from './figures.ts';
 import { table } from './table.ts';
 
-export const SESSION_FIELDS = `id client state stateReason cwd project { name path } gitBranch model title firstSeenAt lastSeenAt
+export const SESSION_FIELDS = `id client state stateReason control { status } cwd project { name path } gitBranch model title firstSeenAt lastSeenAt
   hookCount toolCallCount errorCount costUsd usage { isPartial }
   tokenUsage { inputTokens outputTokens cacheReadTokens cacheCreationTokens }`;
 
@@ -10,6 +10,7 @@ export interface ListedSession {
   client: string;
   state: string;
   stateReason: string | null;
+  control: { status: string } | null;
   project: { name: string; path: string } | null;
   gitBranch: string | null;
   model: string | null;
@@ -22,10 +23,15 @@ export interface ListedSession {
   usage: { isPartial: boolean } | null;
 }
 
-export const sessionTable = (sessions: ListedSession[]): string =>
+/** A stop on everything covers the sessions of the past too, and says nothing about them. */
+const stateOf = ({ state, control }: ListedSession) =>
+  control && (state !== 'ENDED' || control.status === 'STOPPED') ? control.status : state;
+
+export const sessionTable = (sessions: ListedSession[], { isNumbered = false } = {}): string =>
   table(sessions, [
+    ...(isNumbered ? [{ title: '#', text: (session: ListedSession) => String(sessions.indexOf(session) + 1) }] : []),
     { title: 'SESSION', text: ({ id }) => shortId(id) },
-    { title: 'STATE', text: ({ state }) => words(state), style: ({ state }) => STATE_STYLES[state] },
+    { title: 'STATE', text: (session) => words(stateOf(session)), style: (session) => STATE_STYLES[stateOf(session)] },
     { title: 'CLIENT', text: ({ client }) => client },
     { title: 'PROJECT', text: ({ project }) => project?.name ?? '', shrinks: true },
     { title: 'ACTIVE', text: ({ lastSeenAt }) => ago(lastSeenAt) },

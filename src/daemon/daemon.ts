@@ -39,11 +39,20 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
   intake.stored.subscribe(housekeeper.nudge);
-  const guard = await openGuard({ home, env, config, store, intake, onError });
+  const follower = part(followTranscripts(home, store, intake, config, env));
+  const guard = await openGuard({
+    home,
+    env,
+    config,
+    store,
+    intake,
+    follower,
+    master: createSealer(masterKey),
+    onError,
+  });
   const live = part(await joinReplicas(store, intake, guard.ledger, onError));
   const awaitOrders = keepOrders(store, guard.ledger);
   const uplink = part(await openUplink({ home, store, intake, config, guard }));
-  const follower = part(followTranscripts(home, store, intake, config, env));
   const clients = part(watchClients(store, intake, onError));
 
   async function status(): Promise<Status> {

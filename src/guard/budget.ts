@@ -1,14 +1,9 @@
 const WARN_AT_SHARE = 0.8;
 
-interface Spent {
+export interface Spent {
   /** Of the models that have a price. */
   spentUsd: number;
   unpricedModels: string[];
-}
-
-export interface Spending {
-  ofSession(owner: number, sessionId: string): Promise<Spent>;
-  since(owner: number, start: number): Promise<Spent>;
 }
 
 export interface Budget extends Spent {

@@ -6,6 +6,7 @@
  * - Hookline keeps a client waiting only where the user asked for that, or where the client's own prompt is on the screen
  *   meanwhile. So with no rules, no prompt is hidden and no headless run waits.
  */
+import { toolboxes } from '../clients/toolboxes.ts';
 import type { SessionClient } from '../model/client.ts';
 import type { Question } from '../model/decision.ts';
 import { type Control, controlOver, type GuardState } from './controls.ts';
@@ -44,6 +45,10 @@ function routeOfCall(question: Question, policy: Policy, isUsersRule: boolean): 
 }
 
 function matchRules(question: Question, { client, project, ruleFiles, policy }: Situation): Ruling {
+  const hasRules = ruleFiles.some(({ rules, isUnusable }) => rules.length > 0 || isUnusable);
+  const command = hasRules ? undefined : toolboxes[client].commandOf(question.tool ?? '', question.input);
+  if (command !== undefined && !policy.selfProtection.mayConcern(command, question.cwd)) return { kind: 'pass' };
+
   const call = readCall(client, question, project, policy.variables);
   const rules = ruleFiles.flatMap((file) => file.rules);
   const matched = rules.filter((rule) => rule.matches(call));
@@ -57,7 +62,7 @@ function matchRules(question: Question, { client, project, ruleFiles, policy }: 
   if (blinded) return { kind: 'deny', denial: denials.unreadableCommand(blinded), flags };
 
   const asking = matched.find((rule) => rule.action === 'ask')?.name;
-  const rule = asking ?? (policy.isSelfServing(call, question.input) ? SELF_PROTECTION : undefined);
+  const rule = asking ?? (policy.selfProtection.catches(call, question.input) ? SELF_PROTECTION : undefined);
   if (rule === undefined) return { kind: 'pass', flags };
   return { kind: 'ask', route: routeOfCall(question, policy, asking !== undefined), rule, flags };
 }

@@ -2,10 +2,10 @@ import type { Payload } from '../clients/catalogues.ts';
 import { decisionFormats } from '../clients/decisions.ts';
 import { log } from '../home/log.ts';
 import type { SessionRecord } from '../model/item.ts';
+import { asText } from '../model/json.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { createActions } from './actions.ts';
 import { createApprovalDesk } from './approval-desk.ts';
-import type { Spending } from './budget.ts';
 import { createGatekeeper, type Patience } from './gatekeeper.ts';
 import { createHalter } from './halter.ts';
 import { openLedger } from './ledger.ts';
@@ -21,10 +21,10 @@ import { collectDecisions } from './unlogged-decisions.ts';
 import { createWatchlist, type Watched } from './watchlist.ts';
 
 /** The guard as the daemon runs it: connects its pieces to each other and to intake. */
-export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | 'watchlist'>, spending?: Spending) {
+export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | 'watchlist'>) {
   const { home, store, intake, onError } = base;
   const ledger = await openLedger(home, store);
-  const watchlist = createWatchlist(home, store);
+  const watchlist = createWatchlist(home, store, base.master);
   const rulebook = new Rulebook(home, (file) => {
     ledger.change(LOCAL_OWNER, { kind: 'refresh', of: 'rules' }).catch(onError);
     if (!file?.mistakes[0]) return;
@@ -39,7 +39,7 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
   const desk = createApprovalDesk(parts);
   const gatekeeper = createGatekeeper(parts, desk);
   const halter = createHalter(parts);
-  const limiter = createLimiter(parts, spending);
+  const limiter = createLimiter(parts);
   const actions = createActions(parts, halter, limiter);
   let collecting = Promise.resolve();
 
@@ -53,7 +53,6 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
   }).catch(onError);
 
   async function answerFor(watched: Watched, inquiry: Inquiry, patience: Patience): Promise<Outcome> {
-    await limiter.beforeCall(watched);
     const outcome = await gatekeeper(watched, inquiry, patience);
     if (outcome.denial?.endsTurn && inquiry.question.gate !== 'prompt')
       halter.afterDenial(watched, inquiry.question.agentId);
@@ -75,6 +74,7 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
       const isLocal = owner === LOCAL_OWNER && !store.shared;
       const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project });
       await watched.ready;
+      await limiter.beforeCall(watched);
       return answerFor(watched, inquiry, { signal: signal && (() => signal) });
     },
 
@@ -92,6 +92,7 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
       const format = decisionFormats[client];
       const question = format.questionOf(payload, item.meta ?? {});
       if (!question) return {};
+      await limiter.beforeCall(watched, asText(payload.transcript_path)).catch(onError);
       const { answer, isHeld } = await answerFor(watched, { id: item.name, at: item.at, client, question }, patience);
       return { isHeld, output: answer && format.outputOf(question, answer) };
     },

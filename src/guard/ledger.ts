@@ -89,7 +89,7 @@ export async function openLedger(home: Home, store: Store) {
   }
 
   if (saved && isAhead) update(LOCAL_OWNER, { state: { ...of(LOCAL_OWNER).state, ...saved } });
-  if (isAhead || !Bun.deepEquals(saved?.controls, of(LOCAL_OWNER).state.controls)) {
+  if (!saved || isAhead || saved.controls.length + of(LOCAL_OWNER).state.controls.length > 0) {
     await changeState(LOCAL_OWNER, (state) => state).catch((error) => log(home, messageOf(error)));
   }
 

@@ -1,25 +1,37 @@
 /**
  * Stops sessions at their limits. Cost is checked when a response is stored, off the hook's path, so it lags by one
- * response. A hook waits for a check only when its session is new here or a limit has changed.
+ * response. To keep it at one, each call starts a reading of the transcript and the next call waits for that, which
+ * with a real model is long over. A hook also waits for a check when its session is new here or a limit has changed.
  */
 import type { Payload } from '../clients/catalogues.ts';
 import { asText } from '../model/json.ts';
 import type { Stored } from '../record/committer.ts';
-import { type Budget, budgetOf, dayOf, dollars, isNear, isSpent, type Spending } from './budget.ts';
+import { type Budget, budgetOf, dayOf, dollars, isNear, isSpent } from './budget.ts';
 import { type Control, controlOver, controlsInForce } from './controls.ts';
 import type { GuardParts } from './parts.ts';
 import { recordDecision } from './record-decision.ts';
 import { Repeats } from './repeats.ts';
 import { limitsOf } from './rules/rulebook.ts';
+import { spentBy, spentInSession } from './spending.ts';
 import type { Watched } from './watchlist.ts';
 
 const COUNTED_EVENTS = new Set<unknown>(['PreToolUse', 'PostToolUse', 'PostToolUseFailure']);
 
+/** Well inside the second after which a hook gives the daemon up. */
+const MAX_CATCH_UP_MS = 500;
+
+interface Tab {
+  /** The cost limits that the session was last checked against, and its transcript's size at its last call. */
+  limits?: string;
+  size?: number;
+  catchingUp?: Promise<unknown>;
+}
+
 type Place = Pick<Watched, 'owner' | 'sessionId' | 'project' | 'isLocal'>;
 
-export function createLimiter(parts: GuardParts, spending?: Spending) {
-  const { ledger, rulebook, watchlist, onError } = parts;
-  const checkedAgainst = new WeakMap<Watched, string>();
+export function createLimiter(parts: GuardParts) {
+  const { ledger, rulebook, watchlist, follower, onError } = parts;
+  const tabs = new WeakMap<Watched, Tab>();
   const repeats = new WeakMap<Watched, Map<string | undefined, Repeats>>();
   const reported = new Set<string>();
   let checking = Promise.resolve();
@@ -30,15 +42,19 @@ export function createLimiter(parts: GuardParts, spending?: Spending) {
   async function sessionBudget(place: Place): Promise<Budget | undefined> {
     const { owner, sessionId } = place;
     const limit = limitsFor(place).session_usd;
-    if (limit === undefined || !spending) return undefined;
-    return budgetOf(await spending.ofSession(owner, sessionId), limit, ledger.stateOf(owner).spentAtResume[sessionId]);
+    if (limit === undefined) return undefined;
+    return budgetOf(
+      await spentInSession(parts, owner, sessionId),
+      limit,
+      ledger.stateOf(owner).spentAtResume[sessionId],
+    );
   }
 
   async function dailyBudget(owner: number): Promise<Budget | undefined> {
     const limit = limitsFor().daily_usd;
-    if (limit === undefined || !spending) return undefined;
+    if (limit === undefined) return undefined;
     const { key, start } = dayOf(Date.now());
-    return budgetOf(await spending.since(owner, start), limit, ledger.stateOf(owner).spentAtResume[key]);
+    return budgetOf(await spentBy(parts, owner, { since: start }), limit, ledger.stateOf(owner).spentAtResume[key]);
   }
 
   async function stop(owner: number, control: Control, reason: string): Promise<void> {
@@ -102,17 +118,33 @@ export function createLimiter(parts: GuardParts, spending?: Spending) {
     return checking;
   }
 
+  function track(tab: Tab, work: Promise<unknown>): void {
+    const tracked = work.catch(onError).then(() => {
+      if (tab.catchingUp === tracked) tab.catchingUp = undefined;
+    });
+    tab.catchingUp = tracked;
+  }
+
   return {
     sessionBudget,
     dailyBudget,
 
-    async beforeCall(watched: Watched): Promise<void> {
+    async beforeCall(watched: Watched, transcript?: string): Promise<void> {
       const { session_usd, daily_usd } = limitsFor(watched);
       if (session_usd === undefined && daily_usd === undefined) return;
+      const tab = tabs.getOrInsertComputed(watched, () => ({}));
       const limits = `${session_usd} ${daily_usd}`;
-      if (checkedAgainst.get(watched) === limits) return;
-      checkedAgainst.set(watched, limits);
-      await Promise.all([check(watched), check(watched.owner)]);
+      if (tab.limits !== limits) track(tab, Promise.all([check(watched), check(watched.owner)]));
+      tab.limits = limits;
+      if (tab.catchingUp) await Promise.race([tab.catchingUp, Bun.sleep(MAX_CATCH_UP_MS)]);
+
+      const size = watched.isLocal && transcript ? Bun.file(transcript).size : 0;
+      if (transcript && size > 0 && size !== tab.size)
+        track(
+          tab,
+          follower.catchUp(transcript).then(() => checking),
+        );
+      tab.size = size;
     },
 
     async noticeHook(watched: Watched, payload: Payload): Promise<void> {

@@ -1,6 +1,8 @@
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
+import type { Sealer } from '../privacy/sealer.ts';
 import type { Intake } from '../record/intake.ts';
+import type { Follower } from '../record/transcripts/follower.ts';
 import type { Store } from '../store/store.ts';
 import type { Ledger } from './ledger.ts';
 import type { Rulebook } from './rules/rulebook.ts';
@@ -12,7 +14,9 @@ export interface GuardParts {
   env: Environment;
   config(): Config;
   store: Store;
+  master: Sealer;
   intake: Intake;
+  follower: Follower;
   ledger: Ledger;
   rulebook: Rulebook;
   watchlist: Watchlist;

@@ -8,7 +8,7 @@ export function policyOf(home: Home, config: Config, env: Environment) {
     remoteApprovals: config.guard.remote_approvals,
     holdMs: config.guard.hold_seconds * 1000,
     variables: { HOME: userHome(env), HOOKLINE_HOME: home.root },
-    isSelfServing: selfProtection(home, config, env),
+    selfProtection: selfProtection(home, config, env),
   };
 }
 export type Policy = ReturnType<typeof policyOf>;

@@ -1,28 +1,22 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { partsOf } from '../clients/parts.ts';
-import { toolboxes } from '../clients/toolboxes.ts';
-import type { SessionClient } from '../model/client.ts';
 import { asObject, asText } from '../model/json.ts';
 import { Problem } from '../model/problem.ts';
 import { inSight, readContent, type Scope } from '../query/access.ts';
 import type { Session } from '../query/sessions.ts';
-import { type Call, commandIn } from './read-call.ts';
 
 /** Hooks are answered between such steps. */
 const CALLS_PER_STEP = 40;
-const MAX_SUMMARY_CHARACTERS = 500;
 
-/** A session's own calls as rules would see them, newest first; or just the one with this id. */
-export async function* callsOf(scope: Scope, { row, details }: Session, only?: string) {
-  const { db, sealer } = scope.store;
+/** A session's own calls as rules would see them, newest first. */
+export async function* callsOf(scope: Scope, { row, details }: Session) {
+  const { db } = scope.store;
   const query = db
     .selectFrom('calls')
     .select(['id', 'name', 'at', 'input_seq'])
     .where(inSight(scope.viewer))
     .where('session', '=', row.sid);
-  const narrowed =
-    only === undefined ? query.where('counted', '=', 1) : query.where('key', '=', sealer.fingerprint(only));
-  const calls = await narrowed.orderBy('at', 'desc').execute();
+  const calls = await query.where('counted', '=', 1).orderBy('at', 'desc').execute();
   for (let start = 0; start < calls.length; start += CALLS_PER_STEP) {
     const step = calls.slice(start, start + CALLS_PER_STEP);
     const refs = step.map(({ input_seq: seq }) =>
@@ -39,15 +33,4 @@ export async function* callsOf(scope: Scope, { row, details }: Session, only?: s
     }
     await nextTurn();
   }
-}
-
-export function summaryOf(client: SessionClient, call: Call): string | undefined {
-  const files = toolboxes[client].filesOf(call.tool ?? '', call.input, call.cwd).map(({ path }) => path);
-  const summary: string | undefined = commandIn(client, call) ?? (files.join(' ') || JSON.stringify(call.input));
-  return summary?.slice(0, MAX_SUMMARY_CHARACTERS);
-}
-
-export async function summaryOfCall(scope: Scope, session: Session, callId: string): Promise<string | undefined> {
-  const { value: call } = await callsOf(scope, session, callId).next();
-  return call ? summaryOf(session.row.client, call) : undefined;
 }

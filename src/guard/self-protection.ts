@@ -73,12 +73,24 @@ export function selfProtection(home: Home, config: Config, env: Environment) {
         folders.some(({ folder }) => path === folder || path === `${folder}/*`),
     );
 
-  return (call: CallReading, input: Json | undefined): boolean => {
-    const text = () => JSON.stringify(input ?? '');
-    return (
-      call.invocations.some((invocation) => liftsRestraints(invocation, text) || removesClientFolder(invocation)) ||
-      call.files.some((file) => isGuarded(file, text)) ||
-      (!call.isWhole && /hookline/i.test(text()))
-    );
+  const names = [
+    'hookline',
+    ...[...roots, ...guardedFiles, ...folders.map(({ folder }) => folder)].map((path) => basename(path)),
+  ];
+  const anyName = new RegExp([...new Set(names)].map((name) => RegExp.escape(name)).join('|'), 'i');
+
+  return {
+    /** A quick test that spares most shell commands their parsing: each attempt must name one of a few things. */
+    mayConcern: (command: string, cwd = ''): boolean =>
+      anyName.test(command.replace(/["'\\]/g, '')) || anyName.test(cwd),
+
+    catches(call: CallReading, input: Json | undefined): boolean {
+      const text = () => JSON.stringify(input ?? '');
+      return (
+        call.invocations.some((invocation) => liftsRestraints(invocation, text) || removesClientFolder(invocation)) ||
+        call.files.some((file) => isGuarded(file, text)) ||
+        (!call.isWhole && /hookline/i.test(text()))
+      );
+    },
   };
 }

@@ -1,6 +1,7 @@
 /**
  * What the guard keeps in its folder, for the hook to decide from while the daemon is away. It is readable without the
- * store or the key, so it holds ids, times, project folders and the names of tools and rules, and nothing else.
+ * store or the key, so it holds ids, times, the names of tools and rules, and no folder but one that a person
+ * named in a stop or a pause.
  */
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,10 +10,10 @@ import { readTextIfPresent, writeAtomically } from '../home/files.ts';
 import type { Home } from '../home/home.ts';
 import { type GuardState, NO_RESTRAINTS, STOP_CAUSES } from './controls.ts';
 
-const [id, project] = [z.string(), z.string().optional()];
+const id = z.string();
 const scopeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('session'), sessionId: id, project }),
-  z.object({ kind: z.literal('agent'), sessionId: id, agentId: id, project }),
+  z.object({ kind: z.literal('session'), sessionId: id }),
+  z.object({ kind: z.literal('agent'), sessionId: id, agentId: id }),
   z.object({ kind: z.literal('project'), project: z.string() }),
   z.object({ kind: z.literal('all') }),
 ]);
@@ -45,7 +46,9 @@ export function readStateFile(home: Home): SavedState | undefined {
   }
 }
 
-export function writeStateFile(home: Home, { controls, spentAtResume, isAhead }: SavedState): void {
+export function writeStateFile(home: Home, state: SavedState): void {
+  // The schema drops what it does not name: messages, and the project of a session.
+  const saved = stateSchema.parse(state);
   mkdirSync(home.guard, { recursive: true, mode: 0o700 });
-  writeAtomically(pathIn(home), `${JSON.stringify({ controls, spentAtResume, isAhead })}\n`);
+  writeAtomically(pathIn(home), `${JSON.stringify(saved)}\n`);
 }

@@ -1,8 +1,9 @@
 import type { Scope } from '../query/access.ts';
+import { summaryOfCall } from '../query/call-summary.ts';
 import { listSessions, type Session } from '../query/sessions.ts';
 import { projectIn } from '../store/session-details.ts';
 import { readCall } from './read-call.ts';
-import { callsOf, summaryOf } from './recorded-calls.ts';
+import { callsOf } from './recorded-calls.ts';
 import { compileRule, type Rule } from './rules/compile-rule.ts';
 import { parseRules, type RuleMistake } from './rules/parse-rules.ts';
 
@@ -48,7 +49,14 @@ export async function tryRules(
           tally.count++;
           if (trial.matches.length >= options.limit) continue;
           const { tool, callId, at } = call;
-          trial.matches.push({ rule: tally.rule, session, tool, callId, at, summary: summaryOf(client, call) ?? '' });
+          trial.matches.push({
+            rule: tally.rule,
+            session,
+            tool,
+            callId,
+            at,
+            summary: summaryOfCall(client, tool, call.input),
+          });
         }
       }
     }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Home } from '../home/home.ts';
 import type { SessionClient } from '../model/client.ts';
+import type { Sealer } from '../privacy/sealer.ts';
 import { sessionsById } from '../query/sessions.ts';
 import type { Stored } from '../record/committer.ts';
 import { projectIn } from '../store/session-details.ts';
@@ -24,19 +25,19 @@ export interface Watched {
 export const sessionIn = async (store: Store, owner: number, sessionId: string) =>
   (await sessionsById({ store, viewer: { owner } }, [sessionId]))[0];
 
-export function createWatchlist(home: Home, store: Store) {
+export function createWatchlist(home: Home, store: Store, master: Sealer) {
   const sessions = new LRUCache<string, Watched>({ max: MAX_WATCHED_SESSIONS });
   const find = (owner: number, sessionId: string) => sessions.get(`${owner} ${sessionId}`);
 
   function settle(watched: Watched, project: string | undefined): void {
     watched.project = project;
-    if (watched.isLocal) saveProject(home, watched.sessionId, project);
+    if (watched.isLocal) saveProject(home, watched.sessionId, project, master);
   }
 
   async function lookUpProject(watched: Watched): Promise<void> {
     const { owner, sessionId, isLocal } = watched;
     const known = await sessionIn(store, owner, sessionId).catch(() => undefined);
-    const saved = isLocal ? savedProject(home, sessionId) : undefined;
+    const saved = isLocal ? savedProject(home, sessionId, master) : undefined;
     settle(watched, (known && projectIn(known.details)) ?? saved ?? watched.project);
   }
 

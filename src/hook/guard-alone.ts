@@ -4,7 +4,7 @@ import { decide } from '../guard/decide.ts';
 import { outcomeOf } from '../guard/outcome.ts';
 import { policyOf } from '../guard/policy.ts';
 import { Rulebook } from '../guard/rules/rulebook.ts';
-import { savedProject, saveProject } from '../guard/session-files.ts';
+import { hasSavedProject, savedProject, saveProject } from '../guard/session-files.ts';
 import { readStateFile } from '../guard/state-file.ts';
 import { leaveDecisions } from '../guard/unlogged-decisions.ts';
 import { configOrDefault } from '../home/config.ts';
@@ -15,6 +15,8 @@ import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
 import type { HookEvent } from '../model/hook-event.ts';
 import { asObject, asText, type JsonObject } from '../model/json.ts';
 import { messageOf } from '../model/problem.ts';
+import { loadMasterKey } from '../privacy/master-key.ts';
+import { createSealer } from '../privacy/sealer.ts';
 import type { Reply } from './ask-daemon.ts';
 
 const LOOK_AGAIN_MS = 250;
@@ -22,12 +24,12 @@ const LOOK_AGAIN_MS = 250;
 const MAX_HIDDEN_MS = 15_000;
 
 function projectFor(home: Home, sessionId: string, payload: JsonObject, { origin }: HookEvent): string | undefined {
-  const saved = savedProject(home, sessionId);
   const folder = origin.projectDir ?? asText(payload.cwd);
-  if (saved || !folder) return saved;
-  const project = projectOf(folder);
-  saveProject(home, sessionId, project);
-  return project;
+  const named = folder && projectOf(folder);
+  const master = existsSync(home.key) ? attempt(home, () => createSealer(loadMasterKey(home, {}))) : undefined;
+  if (!hasSavedProject(home, sessionId)) saveProject(home, sessionId, named, master);
+  const stopped = readStateFile(home)?.controls.flatMap(({ scope }) => (scope.kind === 'project' ? scope.project : []));
+  return savedProject(home, sessionId, master, [named ?? [], stopped ?? []].flat()) ?? named;
 }
 
 function attempt<Result>(home: Home, step: () => Result): Result | undefined {

@@ -100,8 +100,11 @@ test('with no key, so that no daemon starts, stop and resume still work and the 
   await h.post(h.call('ls'));
   await h.hookline('down');
   renameSync(h.paths.key, `${h.paths.key}.away`);
-  expect(await h.hookline('stop', '--all')).toContain('hooks enforce it');
-  expect(reasonIn(await h.decide(h.call('ls')))).toStartWith('runtime_stopped');
+  expect(await h.hookline('stop', '--project', '.')).toContain('hooks enforce it');
+  expect(reasonIn(await h.decide(h.call('ls', { cwd: '/' })))).toStartWith('runtime_stopped');
+  await h.hookline('resume', '--all');
+  expect(await h.decide(h.call('ls'))).toBeUndefined();
+  await h.hookline('stop', '--all');
   renameSync(`${h.paths.key}.away`, h.paths.key);
   await h.hookline('up');
   expect(reasonIn(await h.post(h.call('ls')))).toStartWith('runtime_stopped');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { connect } from '../daemon-client.ts';
+import { shortId } from '../figures.ts';
 import { examples, oneLine, print, printable, printJson, styled } from '../terminal.ts';
 
 const PENDING = `query ($session: String) { approvals(sessionId: $session) {
@@ -28,7 +29,7 @@ function standing({ id, answerable, mayBeAnswered, waiting }: Request): string {
 
 function describe(request: Request): string {
   const { id, sessionId, toolName, command, diff, input, cwd, rule } = request;
-  const about = [toolName, `session ${sessionId.slice(-8)}`, cwd, rule && `rule "${rule}"`].filter(Boolean).join('  ');
+  const about = [toolName, `session ${shortId(sessionId)}`, cwd, rule && `rule "${rule}"`].filter(Boolean).join('  ');
   const lines = printable(command ?? diff ?? input ?? '(Its input is not known.)').split('\n');
   const shown = lines.map(
     (line) => `    ${styled(diff && /^[+-]/.test(line) ? (line[0] === '+' ? 'green' : 'red') : undefined, line)}`,

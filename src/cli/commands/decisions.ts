@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { connect } from '../daemon-client.ts';
+import { clockTime, localDate, shortId, words } from '../figures.ts';
 import { limitOption } from '../options.ts';
 import { table } from '../table.ts';
 import { examples, print, printJson } from '../terminal.ts';
@@ -32,11 +33,11 @@ export default (command: Command) =>
         if (decisions.length === 0) return print('The guard has decided nothing that fits.');
         await print(
           table(decisions, [
-            { title: 'TIME', text: ({ at }) => new Date(at).toLocaleString('sv') },
-            { title: 'SESSION', text: ({ sessionId }) => sessionId?.slice(-8) ?? '' },
+            { title: 'TIME', text: ({ at }) => `${localDate(at)} ${clockTime(at)}` },
+            { title: 'SESSION', text: ({ sessionId }) => shortId(sessionId ?? '') },
             {
               title: 'ACTION',
-              text: ({ action }) => action.toLowerCase().replace('_', ' '),
+              text: ({ action }) => words(action),
               style: ({ action }) => (/DENY|RAN/.test(action) ? 'red' : undefined),
             },
             { title: 'RULE', text: ({ rule, code }) => rule ?? code ?? '', shrinks: true },

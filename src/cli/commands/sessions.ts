@@ -10,6 +10,7 @@ interface Options extends TimeOptions {
   project?: string;
   client?: string;
   live?: boolean;
+  watch?: boolean;
   json?: boolean;
 }
 
@@ -26,10 +27,12 @@ export default (command: Command) =>
     .addOption(sinceOption())
     .addOption(untilOption())
     .option('--live', 'only those that have not ended')
+    .option('-w, --watch', 'keep showing the live ones, those that need you first')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples('hookline sessions --project . --since yesterday'))
-    .action(async ({ json, ...filter }: Options) => {
+    .addHelpText('after', examples('hookline sessions --project . --since yesterday', 'hookline sessions --watch'))
+    .action(async ({ json, watch, ...filter }: Options) => {
       const daemon = await connect();
+      if (watch) return (await import('../watch-sessions.ts')).watchSessions(daemon, filter, json);
       const { sessions } = await daemon.query<{ sessions: ListedSession[] }>(QUERY, {
         ...filter,
         ...timeRangeOf(filter),

@@ -10,7 +10,7 @@ import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } 
 import type { FileUse } from '../../model/fact.ts';
 import { operandFiles } from './operand-files.ts';
 import { type Arguments, splitArguments } from './options.ts';
-import { argumentsOf, MAX_SHELL_CHARACTERS, MAX_VALUE_CHARACTERS, type Variables, valuesOf } from './words.ts';
+import { argumentsOf, isPlain, MAX_SHELL_CHARACTERS, MAX_VALUE_CHARACTERS, type Variables, valuesOf } from './words.ts';
 import { wrappedBy } from './wrappers.ts';
 
 /** All that is read for one command: its text, the scripts inside it, and its words once expanded. */
@@ -62,6 +62,7 @@ class ShellReader {
 
   /** Returns the text that the node prints, where it spells that out. */
   private visit(node: SyntaxNode, input?: string): string | undefined {
+    if (node.type === 'Word' && isPlain(node)) return undefined;
     const { cwd } = this;
     // The parser reads an expansion again for each one around it.
     if (node.type.endsWith('Expansion')) this.spend(node.end - node.pos);

@@ -8,6 +8,9 @@ const MAX_ALTERNATIVES = 64;
 /** A longer value is no path or option, and keeping it would let `a=$a$a` double without end. */
 export const MAX_VALUE_CHARACTERS = 4096;
 
+/** Most words are just what they look like, and then their parts need not be parsed. */
+export const isPlain = (word: Word): boolean => /^[\w./=:@%+,-]+$/.test(word.text);
+
 function variableOf(part: WordPart, variables: Variables): string[] | undefined {
   if (part.type === 'SimpleExpansion') return variables.get(part.text.slice(1));
   if (part.type !== 'ParameterExpansion' || part.prefix) return undefined;
@@ -47,6 +50,7 @@ export function valuesOf(word: Word, variables: Variables): string[] {
 
 /** The arguments that a word becomes: a variable without quotes is split at its spaces. */
 export function argumentsOf(word: Word, variables: Variables): string[] {
+  if (isPlain(word)) return [word.text];
   const [only] = word.parts?.length === 1 ? word.parts : [];
   const unquoted = only && variableOf(only, variables);
   return unquoted ? unquoted.flatMap((value) => value.split(/\s+/)).filter(Boolean) : valuesOf(word, variables);

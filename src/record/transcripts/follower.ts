@@ -1,9 +1,11 @@
 // Keeps the store level with the clients' folders: all of them at the start, then each file as it changes.
+import { resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { clientFolders } from '../../clients/folders.ts';
 import { transcriptFolders } from '../../clients/transcripts.ts';
 import type { Config } from '../../home/config.ts';
 import type { Environment } from '../../home/home.ts';
+import { isWithin } from '../../home/project.ts';
 import { CLIENT_NAMES } from '../../model/client.ts';
 import type { Destination } from './deliveries.ts';
 import { createImporter, type Import } from './importer.ts';
@@ -66,6 +68,10 @@ export function createFollower(destination: Destination, config: () => Config, e
     /** Catches up with the clients' folders, and follows them until `close`. */
     watch(): void {
       stopWatching ??= watchFolders(roots, onChange, destination.warn);
+    },
+    /** Reads one file now, if it is among those that are followed. */
+    async catchUp(path: string): Promise<void> {
+      if (stopWatching && roots().some((root) => isWithin(resolve(path), root))) await follow([path]);
     },
     /** Reads these absolute paths. */
     import(paths: string[], withClientFolders: boolean): Import {

@@ -2,8 +2,9 @@ import { readDecisions } from '../../../guard/decision-log.ts';
 import { type FileConflict, fileConflicts } from '../../../guard/file-conflicts.ts';
 import type { GuardChange } from '../../../guard/ledger.ts';
 import { DECISION_ACTIONS, type Decision } from '../../../guard/outcome.ts';
-import { summaryOfCall } from '../../../guard/recorded-calls.ts';
 import { isInSight } from '../../../query/access.ts';
+import { summaryOfCall } from '../../../query/call-summary.ts';
+import { callsByKey, inputsOf } from '../../../query/calls.ts';
 import { pageOf } from '../../../query/page.ts';
 import { findSession, sessionsById } from '../../../query/sessions.ts';
 import { builder, enumOf } from '../builder.ts';
@@ -35,7 +36,13 @@ const DecisionRef = builder.objectRef<Decision>('Decision').implement({
       description: "The start of the call's command, or else its file or its input.",
       async resolve({ sessionId, callId }, _, context) {
         const session = sessionId === undefined ? undefined : await context.load(sessionsById, sessionId);
-        return session && callId ? summaryOfCall(context, session, callId) : null;
+        if (!session || !callId) return null;
+        const call = await context.load(callsByKey, {
+          session: session.row.sid,
+          call_key: context.store.sealer.fingerprint(callId),
+        });
+        const input = call && (await context.load(inputsOf, call));
+        return summaryOfCall(session.row.client, call?.name ?? '', input) || null;
       },
     }),
   }),
