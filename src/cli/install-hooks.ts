@@ -7,9 +7,10 @@ import { takeDown } from '../home/take-down.ts';
 import type { ClientName } from '../model/client.ts';
 import { Problem } from '../model/problem.ts';
 import { settingsProblems } from '../setup/checks/settings.ts';
-import { diffOf, type FileChange, isChange } from '../setup/file-changes.ts';
+import { applyChange, diffOf, type FileChange, isChange } from '../setup/file-changes.ts';
 import { applyInstall, applyUninstall, hasHooks, planInstall, planUninstall } from '../setup/install.ts';
 import { findInstallations, type Installation } from '../setup/installation.ts';
+import { isRegistered, planRegistration, planUnregistration } from '../setup/mcp-registration.ts';
 import { prepareHome } from '../setup/prepare-home.ts';
 import { removeRuntime } from '../setup/runtime.ts';
 import { findSites, isInUse } from '../setup/sites.ts';
@@ -20,6 +21,7 @@ import { print, printable, styled } from './terminal.ts';
 export interface InstallOptions {
   dryRun?: boolean;
   allEvents?: boolean;
+  mcp?: boolean;
 }
 
 const say = (text: string) => print(printable(text));
@@ -47,7 +49,10 @@ async function reportInstalled(site: Installation, isNew: boolean): Promise<void
   }
 }
 
-export async function install(client: ClientName | undefined, { dryRun, allEvents }: InstallOptions): Promise<void> {
+export async function install(
+  client: ClientName | undefined,
+  { dryRun, allEvents, mcp }: InstallOptions,
+): Promise<void> {
   const [home, env] = [currentHome(), process.env];
   const sites = client ? findSites(home, env, [client]) : findSites(home, env).filter(isInUse);
   if (sites.length === 0) {
@@ -57,32 +62,51 @@ export async function install(client: ClientName | undefined, { dryRun, allEvent
     );
   }
   const changes = (await findInstallations(home, env, sites)).map((site) => planInstall(site, home, allEvents));
-  if (dryRun) return printDiffs(changes);
+  const servers = mcp ? sites.map((site) => planRegistration(site, home, env)) : [];
+  if (dryRun) return printDiffs([...changes, ...servers]);
 
   const { wroteKey } = await prepareHome(home, env, sites);
   if (wroteKey) await say(`HOOKLINE_KEY was saved in ${home.key}, because hooks read the key from there.`);
   for (const change of changes) applyInstall(change, home);
+  for (const server of servers) applyChange(server);
   for (const site of await findInstallations(home, env, sites)) {
     await reportInstalled(
       site,
       changes.some((change) => change.path === site.file && isChange(change)),
     );
   }
+  for (const server of servers) {
+    await say(
+      `${catalogues[server.site.client].title}: the MCP server is ${isChange(server) ? 'now' : 'already'} in ${server.path}`,
+    );
+  }
+  if (mcp) await say('  To let an agent read other threads, see `hookline access --help`.');
   await moveDaemonToRuntime(home);
   await say('`hookline doctor` checks the whole path.');
 }
 
 export async function uninstall(client: ClientName | undefined, { dryRun }: InstallOptions): Promise<void> {
   const [home, env] = [currentHome(), process.env];
-  const changes = findSites(home, env, client && [client]).map((site) => planUninstall(site, home));
-  if (dryRun) return printDiffs(changes);
+  const sites = findSites(home, env, client && [client]);
+  const changes = sites.map((site) => planUninstall(site, home));
+  const servers = sites.map((site) => planUnregistration(site, home, env)).filter(isChange);
+  if (dryRun) return printDiffs([...changes, ...servers]);
 
+  // First, since taking the hooks out can edit the same file.
+  for (const server of servers) {
+    applyChange(server);
+    await say(`${catalogues[server.site.client].title}: the MCP server is out of ${server.path}`);
+  }
   for (const change of changes.filter(isChange)) {
     await applyUninstall(change, home);
     await say(`${catalogues[change.site.client].title}: the hooks are out of ${change.path}`);
   }
   if (!changes.some(isChange)) await say('There were no hooks to take out.');
-  if (!existsSync(home.root) || findSites(home, env).some((site) => hasHooks(site, home))) return;
+  if (
+    !existsSync(home.root) ||
+    findSites(home, env).some((site) => hasHooks(site, home) || isRegistered(site, home, env))
+  )
+    return;
   await takeDown(home);
   removeRuntime(home);
   // No hook is left to heed it, and those of a later install should start the daemon.

@@ -4,7 +4,7 @@ import { examples } from '../terminal.ts';
 
 export default (command: Command) =>
   command
-    .description("Take Hookline's hooks out of the clients' settings. The history stays")
+    .description("Take Hookline's hooks and MCP server out of the clients' settings. The history stays")
     .addArgument(clientArgument())
     .option('--dry-run', 'show the diff and change nothing')
     .addHelpText('after', examples('hookline uninstall', 'hookline uninstall codex'))

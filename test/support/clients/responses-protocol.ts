@@ -1,6 +1,10 @@
 import { uniqueId } from './scripted-model.ts';
 
-function callItem({ name, input, namespace }) {
+function callItem({ name, input, namespace, toolSearch }) {
+  if (toolSearch) {
+    const search = { execution: 'client', status: 'completed', arguments: { query: toolSearch } };
+    return { type: 'tool_search_call', call_id: uniqueId('call'), ...search };
+  }
   const call = { id: uniqueId('fc'), call_id: uniqueId('call'), name, namespace };
   return typeof input === 'string'
     ? { ...call, type: 'custom_tool_call', input }
