@@ -1,5 +1,6 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { asObject, type JsonObject } from '../model/json.ts';
+import { isNestedTooDeeply } from '../model/json-depth.ts';
 import { Problem } from '../model/problem.ts';
 
 export type JsonPath = (string | number)[];
@@ -37,6 +38,7 @@ function repeatedHooksKey(root: Node): Node | undefined {
 export function parseSettings(text: string, consequence = 'the client ignores the whole file'): JsonObject {
   if (isBlank(text)) return {};
   if (text.length > MAX_SETTINGS_CHARACTERS) throw new Problem('too_large', 'it is larger than 4 MB');
+  if (isNestedTooDeeply(text)) throw new LineProblem(1, 'the file is nested too deeply');
   const errors: ParseError[] = [];
   const root = parseTree(readable(text), errors, { disallowComments: true });
   const [error] = errors;

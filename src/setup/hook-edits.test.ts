@@ -123,6 +123,7 @@ test.each([
   ['{\n"a": 1\n"b": 2}', 'line 3: this is not valid JSON (comma expected)'],
   ['{\n// note\n}', 'line 2: this is not valid JSON (invalid comment token)'],
   ['{"a": 1,\n}', 'line 2: this is not valid JSON'],
+  ['['.repeat(201), 'nested too deeply'],
   ['\n[]', 'line 2: the settings must be a JSON object'],
   ['{\n"hooks": []}', 'line 2: "hooks" must be an object'],
   ['{"hooks": {\n"Stop": {}}}', 'line 2: "Stop" must be a list'],

@@ -6,7 +6,7 @@ import { homeOfHookCommand, hookCommand } from '../home/hook-command.ts';
 import { isBlank, nodeAt, parseSettings, problemAt } from '../home/settings-json.ts';
 import type { ClientName } from '../model/client.ts';
 import type { PlacedHandler } from '../model/client-settings.ts';
-import { asArray, asObject, asText, type JsonObject } from '../model/json.ts';
+import { asArray, asObject, asText, type Json, type JsonObject } from '../model/json.ts';
 import { MAX_HOLD_SECONDS } from '../model/limits.ts';
 import { appendValue, removeValue, replaceValue } from './json-edits.ts';
 
@@ -32,10 +32,11 @@ const handlerFor = ({ home, client }: HookOwner, event: string) => ({
   timeout: TIMEOUT_SECONDS[event] ?? USUAL_SECONDS,
 });
 
-const hooksIn = (text: string) => asObject(parseSettings(text).hooks) ?? {};
+/** Between edits the text is known to be sound, and this is much quicker than `parseSettings`. */
+const soundHooksIn = (text: string): Json | undefined => JSON.parse(text.trim()).hooks;
 
 export const handlersIn = (text: string): PlacedHandler[] =>
-  Object.entries(hooksIn(text)).flatMap(([event, groups]) =>
+  Object.entries(asObject(parseSettings(text).hooks) ?? {}).flatMap(([event, groups]) =>
     asArray(groups).flatMap((members, group) =>
       asArray(asObject(members)?.hooks).map((handler, index) => ({
         event,
@@ -59,7 +60,7 @@ export const isIntact = (placed: PlacedHandler, owner: HookOwner): boolean =>
 
 function withHandler(text: string, event: string, handler: JsonObject): string {
   const group = { hooks: [handler] };
-  const { hooks } = parseSettings(text);
+  const hooks = soundHooksIn(text);
   if (hooks === undefined) return appendValue(text, [], { [event]: [group] }, 'hooks');
   if (!asObject(hooks)) throw problemAt(text, nodeAt(text, ['hooks']).offset, '"hooks" must be an object');
   const groups = asObject(hooks)?.[event];
@@ -70,7 +71,7 @@ function withHandler(text: string, event: string, handler: JsonObject): string {
 
 /** Removes the handler, and each level above it that holds nothing else. */
 function withoutHandler(text: string, { event, group, index }: PlacedHandler, { client }: HookOwner): string {
-  const hooks = hooksIn(text);
+  const hooks = asObject(soundHooksIn(text)) ?? {};
   const groups = asArray(hooks[event]);
   const path = ['hooks', event, group];
   if (asArray(asObject(groups[group])?.hooks).length > 1) return removeValue(text, [...path, 'hooks', index]);

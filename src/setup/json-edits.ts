@@ -33,12 +33,13 @@ export function replaceValue(text: string, path: JsonPath, value: Json): string 
 }
 
 export function removeValue(text: string, path: JsonPath): string {
-  const parent = nodeAt(text, path.slice(0, -1));
+  const value = nodeAt(text, path);
+  const entry = value.parent?.type === 'property' ? value.parent : value;
+  const parent = entry.parent ?? entry;
   const entries = parent.children ?? [];
-  const { offset } = nodeAt(text, path);
-  const index = entries.findIndex((candidate) => endOf(candidate) > offset);
-  const [previous, entry, next] = [entries[index - 1], entries[index], entries[index + 1]];
-  if (entry && previous) return splice(text, endOf(previous), endOf(entry));
-  if (entry && next) return splice(text, entry.offset, next.offset);
+  const index = entries.indexOf(entry);
+  const [previous, next] = [entries[index - 1], entries[index + 1]];
+  if (previous) return splice(text, endOf(previous), endOf(entry));
+  if (next) return splice(text, entry.offset, next.offset);
   return splice(text, parent.offset + 1, endOf(parent) - 1);
 }
