@@ -26,6 +26,13 @@ function repositoryOfCheckout() {
   return repository;
 }
 
+/** The daemon builds the dashboard from its libraries, so this fails if one of them was left behind. */
+async function expectDashboard(status) {
+  const page = await (await fetch(status.url)).text();
+  const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], status.url));
+  expect([script.status, script.headers.get('content-type')]).toEqual([200, expect.stringContaining('javascript')]);
+}
+
 beforeAll(() => {
   const folder = scratchFolder();
   [packed] = Object.values(JSON.parse(succeed(['npm', 'pack', '--json', '--pack-destination', folder], PACKAGE_ROOT)));
@@ -58,6 +65,7 @@ test.each([
   expect(await desk.hookline('schema')).toContain('type Query');
   await desk.hookline('up');
   expect(await desk.query('{ hooks { id } }')).toEqual({ hooks: [] });
+  await expectDashboard(JSON.parse(await desk.hookline('status')));
   await desk.hookline('install', 'claude');
   await runInstalledHook(desk, { hook_event_name: 'UserPromptSubmit', prompt: 'Add tax' });
   expect(await desk.query('{ hooks { prompt } }')).toEqual({ hooks: [{ prompt: 'Add tax' }] });
@@ -71,7 +79,8 @@ test.each([
   expect(await runInstalledHook(desk, {})).toEqual({ code: 0, stdout: '', stderr: '' });
   await until(async () => (await daemon()).running);
   expect(JSON.parse((await cli('query', '{ hooks { id } }')).stdout).data.hooks).toHaveLength(2);
-  // Every command loads for this, so a library that the runtime lacks would show.
+  await expectDashboard(await daemon());
+  await until(async () => (await cli('search', 'tax')).stdout.includes('Add'));
   expect(await cli('--help')).toMatchObject({ code: 0, stderr: '' });
   expect(desk.has('hijacked')).toBe(false);
 });
