@@ -255,7 +255,7 @@ test('markup in a prompt, a reply, a command, an output or a file name stays tex
     for (const summary of await page.locator('summary').all()) await summary.click();
     await settled(page);
     const active = page.locator(
-      '#root :is(img, script, style, iframe, b, [onerror], a[href^="javascript"], a[href="/sign-out"])',
+      'main :is(img, script, style, iframe, b, [onerror], a[href^="javascript"], a[href="/sign-out"])',
     );
     expect([view, await active.count(), await page.evaluate(() => globalThis.ran)]).toEqual([view, 0, undefined]);
   }

@@ -1,6 +1,7 @@
 import type { ResultOf } from 'gql.tada';
 import { graphql } from '../data/graphql.ts';
 import { useQuery } from '../data/use-query.ts';
+import { useSetting } from '../data/use-setting.ts';
 import { counted } from '../text/format.ts';
 import { Badge, type Tone } from '../ui/badge.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
@@ -37,7 +38,10 @@ export function Clients() {
   // Asking runs each client for its version, so only the clock refreshes this.
   const query = useQuery(CLIENTS, {}, { live: { everyMs: 20_000 } });
   return (
-    <Panel title="Clients">
+    <Panel
+      title="Clients"
+      hint={useSetting()?.isDemo && 'The simulated agents need no hooks, and the demo installs none'}
+    >
       <Loaded query={query}>
         {({ installations }) => (
           <ul className="list">

@@ -1,4 +1,4 @@
-import { FileDiffIcon, PulseIcon, SquareFillIcon } from '@primer/octicons-react';
+import { PulseIcon, SquareFillIcon } from '@primer/octicons-react';
 import type { ResultOf } from 'gql.tada';
 import { Link } from 'wouter';
 import { graphql } from '../data/graphql.ts';
@@ -6,17 +6,16 @@ import { useQuery } from '../data/use-query.ts';
 import { control } from '../guard/control.ts';
 import { CONTROL, ControlsInForce } from '../guard/controls-in-force.tsx';
 import { COST, Cost } from '../session/cost.tsx';
-import { NAMED, SessionLink } from '../session/session-link.tsx';
 import { standingOf } from '../session/standing.tsx';
 import { startOfPeriod } from '../sessions/filters.tsx';
 import { SESSION_ROW, SessionTable } from '../sessions/session-table.tsx';
-import { counted, lastSegment } from '../text/format.ts';
+import { counted } from '../text/format.ts';
 import { Button } from '../ui/button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { CARD, SessionCard } from './session-card.tsx';
+import { CONFLICT, type Conflict } from './shared-files.tsx';
 
 const MAX_CARDS = 100;
 const NOW = graphql(
@@ -31,16 +30,17 @@ const NOW = graphql(
 const AROUND = graphql(
   `query Around($today: Time) {
     usage(by: CLIENT, since: $today) { totals { ...Cost } }
-    fileConflicts { path sessions { ...Named } }
+    fileConflicts { ...Conflict }
     sessions(live: false, limit: 5) { ...SessionRow }
   }`,
-  [COST, NAMED, SESSION_ROW],
+  [COST, CONFLICT, SESSION_ROW],
 );
 
 /** A held session stays among the working ones, so that Resume is where Pause was. */
 const SECTIONS = { 'Needs you': ['needs you'], Active: ['working', 'held'], Idle: ['idle'] };
 
-function Cards({ now: { sessions, sessionCount, approvals } }: { now: ResultOf<typeof NOW> }) {
+function Cards({ now, conflicts }: { now: ResultOf<typeof NOW>; conflicts: Conflict[] }) {
+  const { sessions, sessionCount, approvals } = now;
   // A request can outlast its session: an approval then lets the retry through.
   const byId = new Map(
     [...sessions, ...approvals.flatMap(({ session }) => session ?? [])].map((session) => [session.id, session]),
@@ -71,7 +71,7 @@ function Cards({ now: { sessions, sessionCount, approvals } }: { now: ResultOf<t
               </h2>
               <div className="cards">
                 {members.map((session) => (
-                  <SessionCard key={session.id} session={session} />
+                  <SessionCard key={session.id} session={session} conflicts={conflicts} />
                 ))}
               </div>
             </section>
@@ -117,17 +117,8 @@ export function NowView() {
         {(now) => (
           <>
             <ControlsInForce controls={wide} />
-            <Cards now={now} />
-            {around?.fileConflicts.map(({ path, sessions }) => (
-              <Notice key={path} icon={FileDiffIcon}>
-                {counted(sessions.length, 'agent')} are editing <strong title={path}>{lastSegment(path)}</strong>:
-                {sessions.map((session, index) => (
-                  <span key={session.id}>
-                    {index > 0 && ' and'} <SessionLink session={session} place={{ tab: 'files' }} className="link" />
-                  </span>
-                ))}
-              </Notice>
-            ))}
+            <Cards now={now} conflicts={around?.fileConflicts ?? []} />
+
             {around && around.sessions.length > 0 && (
               <Panel
                 title="Recently ended"

@@ -12,6 +12,7 @@ import { count, counted, usd, within } from '../text/format.ts';
 import { Ticks } from '../text/ticks.tsx';
 import { visible } from '../text/visible.ts';
 import { Since } from '../ui/time.tsx';
+import { type Conflict, SharedFiles } from './shared-files.tsx';
 
 export const CARD = graphql(
   `fragment Card on Session {
@@ -27,7 +28,7 @@ export const CARD = graphql(
 );
 type Session = ResultOf<typeof CARD>;
 
-const MAX_ACTIONS = 3;
+const MAX_ACTIONS = 2;
 const MAX_REPLY_CHARACTERS = 400;
 
 /** What it is doing now. Between two calls, the last one stays, so that the card does not flicker. */
@@ -50,7 +51,7 @@ function Actions({ session }: { session: Session }) {
   ));
 }
 
-export function SessionCard({ session }: { session: Session }) {
+export function SessionCard({ session, conflicts }: { session: Session; conflicts: Conflict[] }) {
   const { id, approvals, budget, errorCount, lastReply, subagents, control } = session;
   const { group, tone } = standingOf(session);
   const activeAgents = subagents.filter(({ state }) => state !== 'ENDED').length;
@@ -65,7 +66,7 @@ export function SessionCard({ session }: { session: Session }) {
         </div>
         <div className="facts">
           <Origin session={session} />
-          {group !== 'working' && !control && (
+          {group !== 'working' && !control && approvals.length === 0 && (
             <span>
               for <Since at={session.stateSince} />
             </span>
@@ -79,6 +80,7 @@ export function SessionCard({ session }: { session: Session }) {
             <Ticks text={lastReply.slice(0, MAX_REPLY_CHARACTERS).replaceAll('**', '')} />
           </p>
         )}
+        <SharedFiles sessionId={id} conflicts={conflicts} />
         <Alerts session={session} />
       </div>
       <footer className="row">

@@ -42,6 +42,11 @@ export const SessionTable = ({ sessions }: { sessions: ResultOf<typeof SESSION_R
         ),
       },
       {
+        title: 'Branch',
+        isOptional: true,
+        cell: ({ gitBranch }) => <span className="brief clip muted">{gitBranch}</span>,
+      },
+      {
         title: 'Client',
         isOptional: true,
         cell: ({ clientTitle, model }) => (

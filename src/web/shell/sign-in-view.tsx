@@ -4,6 +4,7 @@ import { useSignal } from '../data/signal.ts';
 import { Ticks } from '../text/ticks.tsx';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Brand } from './brand.tsx';
 
 export function SignInView() {
   const [token, setToken] = useState('');
@@ -21,7 +22,7 @@ export function SignInView() {
 
   return (
     <main className="sign-in">
-      <span className="brand">Hookline</span>
+      <Brand />
       <form className="panel stack" onSubmit={submit}>
         <h1>Sign in</h1>
         <p className="muted">

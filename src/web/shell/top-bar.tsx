@@ -6,6 +6,7 @@ import { connection } from '../data/live.ts';
 import { useSignal } from '../data/signal.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
+import { Brand } from './brand.tsx';
 import { Preferences } from './preferences.tsx';
 import { useAttention } from './use-attention.ts';
 import { VIEWS } from './views.ts';
@@ -32,8 +33,8 @@ export function TopBar() {
   }, []);
   return (
     <header className="top-bar">
-      <Link href="/" className="brand">
-        Hookline
+      <Link href="/">
+        <Brand />
       </Link>
       <nav className="tabs" aria-label="Views">
         {VIEWS.map(({ path, label, key }) => (

@@ -11,11 +11,11 @@ test('lines that an edit only quotes are shown once, as kept', () => {
 
 test('a patch keeps the names of its files, and loses its frame', () => {
   expect(marked('*** Begin Patch\n*** Update File: a\n x\n-y\n+z\n*** Delete File: b\n*** End Patch\n')).toEqual([
-    'heading: *** Update File: a',
+    'heading: Update File: a',
     'kept: x',
     'removed: y',
     'added: z',
-    'heading: *** Delete File: b',
+    'heading: Delete File: b',
   ]);
 });
 

@@ -7,7 +7,8 @@ export interface DiffLine {
 
 const KINDS: Record<string, DiffLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'kept', '': 'kept' };
 const FILE_HEADER = /^--- .*\n\+\+\+ (.*)\n(?:@@\n)?/;
-const FRAME = /^\*\*\* (Begin|End) Patch$/;
+const PATCH_FRAME = /^\*\*\* (Begin|End) Patch$\n?/gm;
+const PATCH_HEADING = /^\*\*\* (.*)(?:\n@@$)?/gm;
 /** Where more lines than this differ, the old and the new are shown whole. */
 const MAX_EDITS = 300;
 
@@ -35,12 +36,17 @@ export function readDiff(diff: string): { path?: string; lines: DiffLine[] } {
     [removed, added] = [[], []];
   }
 
-  for (const line of diff.slice(header.length).replace(/\n$/, '').split('\n')) {
+  for (const line of diff
+    .slice(header.length)
+    .replace(PATCH_FRAME, '')
+    .replace(PATCH_HEADING, '$1')
+    .replace(/\n$/, '')
+    .split('\n')) {
     const kind = KINDS[line.slice(0, 1)];
     if (kind !== 'added' && (kind !== 'removed' || added.length > 0)) endChange();
     if (kind === 'added') added.push(line.slice(1));
     else if (kind === 'removed') removed.push(line.slice(1));
-    else if (!FRAME.test(line)) groups.push([kind ? { kind, text: line.slice(1) } : { kind: 'heading', text: line }]);
+    else groups.push([kind ? { kind, text: line.slice(1) } : { kind: 'heading', text: line }]);
   }
   endChange();
   return { path, lines: groups.flat() };

@@ -10,7 +10,7 @@ const MAX_HIGHLIGHTED_LINES = 400;
 /** `file` gives the language. Without it, the diff names its own file. */
 export function Diff({ text, file, lines: folded }: { text: string; file?: string; lines?: number }) {
   const { path, lines } = useMemo(() => readDiff(visible(text)), [text]);
-  const extension = (path ?? file)?.split('.').at(-1);
+  const extension = (path ?? file ?? lines[0]?.text)?.split('.').at(-1);
   return (
     <div className="code diff">
       {path && !file && <div className="diff-file mono">{path}</div>}
