@@ -1,0 +1,108 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Bench } from '../bench.ts';
+import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
+import { probeGuard } from '../guard-probe.ts';
+import { check, median, timingOf } from '../measure.ts';
+import { report } from '../report.ts';
+import { writeRules } from '../rules.ts';
+import type { Sandbox } from '../sandbox.ts';
+
+/** The native program itself, without the Node script that npm puts before it. */
+const CCUSAGE = join(
+  import.meta.dir,
+  `../../node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`,
+);
+const PROBE_GAP_MS = 10;
+
+const threeRuns = <Run extends { ms: number }>(run: () => Run) =>
+  [run(), run(), run()].sort((a, b) => a.ms - b.ms)[1] as Run;
+
+async function measureGuardDuringImport(bench: Bench, name: string, transcripts: string): Promise<void> {
+  await using sandbox = bench.sandbox();
+  writeRules(sandbox);
+  sandbox.hookline('up');
+  // As for a user whose agents are at work, the daemon has seen calls before.
+  let rounds = 0;
+  await probeGuard(sandbox.paths.socket, 0, () => ++rounds > 200);
+  const importing = Bun.spawn(sandbox.command('import', transcripts), {
+    env: sandbox.env,
+    stdout: 'ignore',
+    stderr: 'ignore',
+  });
+  const samples = await probeGuard(sandbox.paths.socket, PROBE_GAP_MS, () => importing.exitCode !== null);
+  check(importing.exitCode === 0, 'the import');
+  const { median, p99 } = timingOf(samples);
+  report(
+    `guard during the import of ${name}`,
+    { answers: samples.length, 'median ms': median, 'p99 ms': p99 },
+    { figure: 'p99 ms', atMost: 10 },
+  );
+}
+
+async function measureRest(sandbox: Sandbox, name: string, seconds: number): Promise<void> {
+  await Bun.sleep(seconds * 1000);
+  const before = sandbox.resources();
+  await Bun.sleep(seconds * 1000);
+  const { memoryMb, cpuMs } = sandbox.resources();
+  const figures = { MB: memoryMb, '% of a core': (cpuMs - before.cpuMs) / seconds / 10 };
+  report(`idle daemon after ${name}`, figures, { figure: 'MB', atMost: 100 }, { figure: '% of a core', atMost: 0.5 });
+}
+
+async function measureGenerated(bench: Bench, size: Size): Promise<void> {
+  await using sandbox = bench.sandbox();
+  const transcripts = join(sandbox.home, '.claude');
+  const { bytes, outputTokens } = writeTranscripts(transcripts, planSessions(size, bench.seed));
+  const name = `${Math.round(bytes / 1e6)} MB`;
+  sandbox.run(['sync']);
+  const theirs = threeRuns(() => sandbox.run([CCUSAGE, 'claude', 'daily', '--offline', '--json']));
+  check(JSON.parse(theirs.stdout).totals.outputTokens === outputTokens, "ccusage's total");
+
+  const { ms } = sandbox.hookline('import');
+  const { peakMb, cpuMs } = sandbox.resources();
+  report(
+    `first import of ${name}, searchable`,
+    {
+      s: ms / 1000,
+      'CPU s': cpuMs / 1000,
+      'peak MB': peakMb,
+      'ccusage s': theirs.ms / 1000,
+      '× ccusage': ms / theirs.ms,
+    },
+    { figure: '× ccusage', atMost: 10 },
+    { figure: 'peak MB', atMost: 400 },
+  );
+  const reports = Array.from({ length: 7 }, () => sandbox.hookline('usage', '--json'));
+  check(
+    reports.every(({ stdout }) => JSON.parse(stdout).totals.outputTokens === outputTokens),
+    'the total of `usage`',
+  );
+  const reportMs = median(reports.map((run) => run.ms));
+  // Below 300 MB, starting a process is most of either time.
+  const targets = bench.quick ? [] : [{ figure: 'times faster', atLeast: 5 }];
+  report(`cost report on ${name}`, { 'median ms': reportMs, 'times faster': theirs.ms / reportMs }, ...targets);
+  if (!bench.quick) await measureRest(sandbox, `${size.sessions} transcripts`, 30);
+  await measureGuardDuringImport(bench, name, transcripts);
+}
+
+async function measureReal(bench: Bench, folder: string): Promise<void> {
+  await using sandbox = bench.sandbox();
+  const bytes = [...new Bun.Glob('**/*.jsonl').scanSync({ cwd: folder, absolute: true, dot: true })].reduce(
+    (sum, file) => sum + Bun.file(file).size,
+    0,
+  );
+  const { ms } = sandbox.hookline('import', folder);
+  const { peakMb } = sandbox.resources();
+  await sandbox.daemon().query('mutation { compact }');
+  const figures = { s: ms / 1000, 'peak MB': peakMb, 'disk × raw': sandbox.dataBytes() / bytes };
+  report(`import of ${Math.round(bytes / 1e6)} MB of real transcripts`, figures, {
+    figure: 'disk × raw',
+    atMost: 0.25,
+  });
+}
+
+export default async function run(bench: Bench): Promise<void> {
+  chmodSync(CCUSAGE, 0o755);
+  for (const size of bench.sizes) await measureGenerated(bench, size);
+  if (bench.transcripts) await measureReal(bench, bench.transcripts);
+}
