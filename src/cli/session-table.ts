@@ -23,9 +23,7 @@ export interface ListedSession {
   usage: { isPartial: boolean } | null;
 }
 
-/** A stop on everything covers the sessions of the past too, and says nothing about them. */
-const stateOf = ({ state, control }: ListedSession) =>
-  control && (state !== 'ENDED' || control.status === 'STOPPED') ? control.status : state;
+const stateOf = ({ state, control }: ListedSession) => control?.status ?? state;
 
 export const sessionTable = (sessions: ListedSession[], { isNumbered = false } = {}): string =>
   table(sessions, [

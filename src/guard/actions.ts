@@ -14,6 +14,8 @@ import type { Limiter } from './limiter.ts';
 import type { GuardParts } from './parts.ts';
 import { recordDecision } from './record-decision.ts';
 
+/** A session without hooks reports no end, so only a transcript that has grown lately shows that it runs. */
+const RECENT_MS = 10 * 60_000;
 const MAX_WORDS_CHARACTERS = 4000;
 
 export interface ControlResult {
@@ -71,7 +73,8 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
     await ledger.change(owner, { kind: 'restrain', control: { ...more, scope, cause: 'person', at: Date.now() } });
     await log(owner, scope, more.kind, `The user ${more.kind === 'stop' ? 'stopped' : 'paused'} ${titleOf(scope)}.`);
     const sessions = await sessionsIn(owner, scope);
-    const deaf = sessions.filter((session) => !sendsHooks(session));
+    const mayRun = ({ row }: Session) => 'sessionId' in scope || Date.now() - row.last_at < RECENT_MS;
+    const deaf = sessions.filter((session) => !sendsHooks(session) && mayRun(session));
     const notes = deaf.map(
       ({ row }) =>
         `${row.id} sends no hooks, so Hookline cannot hold it. End it in its terminal, and run \`hookline doctor\`.`,

@@ -15,6 +15,8 @@ import type { Watched } from './watchlist.ts';
 /** A held hook comes back within this time, also to a daemon that has just started. */
 const ABSENCE_MS = 5000;
 const LIFE_MS = { terminal: 12 * 3600_000, retry: MAX_HOLD_SECONDS * 1000 };
+/** Beyond this many, only calls that really wait are listed. */
+const MAX_REQUESTS = 1000;
 const CALL_ENDS = new Set<unknown>(['PostToolUse', 'PostToolUseFailure', 'PermissionDenied']);
 
 /** Opens requests for a person's approval, and closes those that need an answer no more. */
@@ -82,7 +84,7 @@ export function createApprovalDesk({ home, store, intake, ledger, config, onErro
       if (known && (known.status !== 'closed' || gate === 'permission')) return known;
       const call = fingerprint(client, question);
       const earlier = route === 'retry' ? await earlierTry(owner, sessionId, call) : undefined;
-      if (earlier) return earlier;
+      if (earlier || (route !== 'hold' && ledger.approvalsOf(owner).size >= MAX_REQUESTS)) return earlier;
 
       const redact = intake.redactor();
       const approval: Approval = {

@@ -8,6 +8,9 @@ import type { Route } from './decide.ts';
 export const APPROVAL_STATUSES = ['pending', 'approved', 'denied', 'expired', 'closed'] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 
+/** Long enough for its hook to find it after a restart, and for a second answer to be told of the first. */
+const ANSWER_KEPT_MS = 10 * 60_000;
+
 /** A call that waits for a person. */
 export interface Approval {
   id: string;
@@ -63,5 +66,7 @@ export function approvalAfter(known: Approval | undefined, change: ApprovalChang
       `Only its own terminal can answer request ${id}. To answer such requests from here, set remote_approvals = true under [guard] in config.toml.`,
     );
   }
-  return { ...known, status, words, input: undefined };
+  const awaitsRetry = known.route === 'retry' && status === 'approved';
+  const expiresAt = awaitsRetry ? known.expiresAt : now + ANSWER_KEPT_MS;
+  return { ...known, status, words, input: undefined, expiresAt };
 }

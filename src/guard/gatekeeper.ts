@@ -55,6 +55,7 @@ export function createGatekeeper(parts: GuardParts, desk: ApprovalDesk) {
     const { owner, project, isLocal } = watched;
     const { client, question } = inquiry;
     const policy = policies.getOrInsertComputed(config(), (current) => policyOf(home, current, env));
+    if (isLocal) void ledger.checkFile();
     const ruleFiles = rulebook.filesFor(isLocal ? project : undefined);
     const now = Date.now();
     const ruling = decide(question, { client, state: ledger.stateOf(owner), project, ruleFiles, policy, now });

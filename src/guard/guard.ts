@@ -97,13 +97,13 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
       return { isHeld, output: answer && format.outputOf(question, answer) };
     },
 
-    /** Logs what hooks decided while no daemon answered. */
+    /** Takes in what hooks and the CLI did while no daemon answered. */
     collect(): Promise<void> {
       const take = () =>
         collectDecisions(home, async (decisions) => {
           for (const decision of decisions) await recordDecision(parts, LOCAL_OWNER, decision);
         });
-      collecting = collecting.then(take).catch(onError);
+      collecting = collecting.then(ledger.checkFile).then(take).catch(onError);
       return collecting;
     },
   };

@@ -17,7 +17,7 @@ import { type ControlChange, changedBy, type GuardState, NO_RESTRAINTS } from '.
 import { createDecisionWriter } from './decision-log.ts';
 import { deleteSession, type Holdings, readHoldings, withSaved } from './ledger-rows.ts';
 import type { Decision } from './outcome.ts';
-import { readStateFile, writeStateFile } from './state-file.ts';
+import { readStateFile, stampOfStateFile, writeStateFile } from './state-file.ts';
 
 /** Plain JSON, so that it can be relayed. `refresh` changes nothing: it says that there is something new to read. */
 export type GuardChange =
@@ -34,8 +34,8 @@ export async function openLedger(home: Home, store: Store) {
   const changes = createChannel<Parameters<Listener>>((error) => log(home, `The guard failed: ${messageOf(error)}`));
   const writeDecision = createDecisionWriter(store);
   const steps = new Set<Step>();
-  const saved = readStateFile(home);
-  let isAhead = saved?.isAhead ?? false;
+  let isAhead = false;
+  let fileStamp: string | undefined;
   let lastChange: Promise<unknown> = Promise.resolve();
 
   const of = (owner: number): Holdings => owners.get(owner) ?? NOTHING;
@@ -70,6 +70,7 @@ export async function openLedger(home: Home, store: Store) {
     isAhead = !state;
     try {
       writeStateFile(home, { ...of(owner).state, isAhead });
+      fileStamp = stampOfStateFile(home);
     } catch (error) {
       throw new Problem(
         'unavailable',
@@ -88,12 +89,22 @@ export async function openLedger(home: Home, store: Store) {
     update(owner, { approvals: new Map(kept).set(id, approval) });
   }
 
-  if (saved && isAhead) update(LOCAL_OWNER, { state: { ...of(LOCAL_OWNER).state, ...saved } });
-  if (!saved || isAhead || saved.controls.length + of(LOCAL_OWNER).state.controls.length > 0) {
-    await changeState(LOCAL_OWNER, (state) => state).catch((error) => log(home, messageOf(error)));
+  /** Takes in a change that the CLI wrote while no daemon answered, and puts right a file that is damaged or gone. */
+  function checkFile(): Promise<void> | undefined {
+    const stamp = stampOfStateFile(home);
+    if (stamp === fileStamp) return undefined;
+    fileStamp = stamp;
+    const [saved, { state }] = [readStateFile(home), of(LOCAL_OWNER)];
+    if (saved?.isAhead) {
+      isAhead = true;
+      update(LOCAL_OWNER, { state: { ...state, controls: saved.controls, spentAtResume: saved.spentAtResume } });
+    } else if (saved?.controls.length === 0 && state.controls.length === 0) return undefined;
+    return inTurn(() => changeState(LOCAL_OWNER, (same) => same)).catch((error) => log(home, messageOf(error)));
   }
+  await checkFile();
 
   return {
+    checkFile,
     stateOf: (owner: number): GuardState => of(owner).state,
     /** By id: those that are pending, and those that ended not long ago. */
     approvalsOf: (owner: number): ReadonlyMap<string, Approval> => of(owner).approvals,

@@ -3,6 +3,7 @@
  * response. To keep it at one, each call starts a reading of the transcript and the next call waits for that, which
  * with a real model is long over. A hook also waits for a check when its session is new here or a limit has changed.
  */
+import { LRUCache } from 'lru-cache';
 import type { Payload } from '../clients/catalogues.ts';
 import { asText } from '../model/json.ts';
 import type { Stored } from '../record/committer.ts';
@@ -20,6 +21,8 @@ const COUNTED_EVENTS = new Set<unknown>(['PreToolUse', 'PostToolUse', 'PostToolU
 /** Well inside the second after which a hook gives the daemon up. */
 const MAX_CATCH_UP_MS = 500;
 
+const MAX_REMEMBERED_WARNINGS = 10_000;
+
 interface Tab {
   /** The cost limits that the session was last checked against, and its transcript's size at its last call. */
   limits?: string;
@@ -33,7 +36,7 @@ export function createLimiter(parts: GuardParts) {
   const { ledger, rulebook, watchlist, follower, onError } = parts;
   const tabs = new WeakMap<Watched, Tab>();
   const repeats = new WeakMap<Watched, Map<string | undefined, Repeats>>();
-  const reported = new Set<string>();
+  const reported = new LRUCache<string, true>({ max: MAX_REMEMBERED_WARNINGS });
   let checking = Promise.resolve();
   const due = new Set<Watched | number>();
 
@@ -78,7 +81,8 @@ export function createLimiter(parts: GuardParts) {
     const sessionId = 'sessionId' in scope ? scope.sessionId : undefined;
     const warn = async (about: string, reason: string) => {
       const id = `${cause} ${sessionId ?? dayOf(at).key} ${about}`;
-      if (reported.size === reported.add(`${owner} ${id}`).size) return;
+      if (reported.has(`${owner} ${id}`)) return;
+      reported.set(`${owner} ${id}`, true);
       await recordDecision(parts, owner, { id, at, action: 'warn', rule: cause, reason, sessionId });
     };
     const spent = `${subject} has cost ${dollars(budget.spentUsd)} of the ${dollars(budget.ceilingUsd)} that ${cause} allows.`;

@@ -3,7 +3,7 @@
  * store or the key, so it holds ids, times, the names of tools and rules, and no folder but one that a person
  * named in a stop or a pause.
  */
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { readTextIfPresent, writeAtomically } from '../home/files.ts';
@@ -35,6 +35,16 @@ const stateSchema = z.object({
 type SavedState = GuardState & { isAhead?: boolean };
 
 const pathIn = (home: Home) => join(home.guard, 'state.json');
+
+/** Differs after every write. */
+export function stampOfStateFile(home: Home): string {
+  try {
+    const stats = statSync(pathIn(home), { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.ctimeMs}` : '';
+  } catch {
+    return 'unreadable';
+  }
+}
 
 /** Undefined when the file is there and cannot be understood. */
 export function readStateFile(home: Home): SavedState | undefined {

@@ -220,12 +220,16 @@ test("the guard covers a skill's inline command in Claude Code", async () => {
   ]);
 });
 
-test('a headless run does not wait for a permission that nobody is there to give', async () => {
-  await using rig = await installed({ 'Make a file': [{ shell: 'touch marker' }] });
-  expect((await rig.claude.run('Make a file', { allow: [] })).code).toBe(0);
-  expect(rig.has('marker')).toBe(false);
-  expect((await rig.query('{ approvals { id } }')).approvals).toEqual([]);
-});
+// A run that an agent starts from an interactive session inherits that session's variables.
+test.each([{}, { CLAUDE_CODE_ENTRYPOINT: 'cli' }])(
+  'a headless run with %j does not wait for a permission',
+  async (env) => {
+    await using rig = await installed({ 'Make a file': [{ shell: 'touch marker' }] });
+    expect((await rig.claude.run('Make a file', { allow: [], env })).code).toBe(0);
+    expect(rig.has('marker')).toBe(false);
+    expect((await rig.query('{ approvals { id } }')).approvals).toEqual([]);
+  },
+);
 
 test("a subagent's prompt is not hidden in Claude Code, and an ask rule prompts there", async () => {
   await using rig = await installed(
@@ -237,4 +241,18 @@ test("a subagent's prompt is not hidden in Claude Code, and an ask rule prompts 
   await terminal.shows(PROMPT);
   expect(await rig.request('rule')).toEqual({ rule: 'r' });
   expect(rig.has('marker')).toBe(false);
+});
+
+test('on a terminal, stop offers the live sessions, and the live view follows', async () => {
+  await using rig = await installed({});
+  await rig.run(['hookline', 'record'], {
+    input: JSON.stringify({ session_id: 'only', hook_event_name: 'SessionStart', cwd: rig.project }),
+  });
+  const [view, list] = [rig.terminal(['hookline', 'sessions', '--watch']), rig.terminal(['hookline', 'stop'])];
+  await view.shows(/only +idle/);
+  await list.shows('Which to stop?');
+  list.press('1', 'Enter');
+  await list.shows('Stop requested for session only');
+  await view.shows(/only +stop requested/);
+  expect(view.screen()).not.toContain('idle');
 });

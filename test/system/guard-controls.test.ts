@@ -1,8 +1,8 @@
 import { expect, test } from 'bun:test';
-import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { reasonIn, ruleText, startGuarded } from '../support/guarded.ts';
-import { until } from '../support/scratch.ts';
+import { scratchFolder, until } from '../support/scratch.ts';
 
 const statusOf = async (guarded) => (await guarded.session('control { status }'))?.control?.status;
 
@@ -206,4 +206,32 @@ test("rule edits apply at once, a project's add to them, and a broken file leave
   await h.killDaemon();
   expect(reasonIn(await h.decide(h.call('git push -f')))).toStartWith('rule_denied');
   expect(await h.hookline('decisions', '--rule', 'skipping git hooks')).toContain('git commit --no-verify');
+});
+
+test('a daemon that hangs neither holds a hook up nor loses a stop that was given meanwhile', async () => {
+  await using h = await startGuarded();
+  await h.post(h.event('SessionEnd', { session_id: 'past' }));
+  await h.session('id');
+  const { pid } = h.info();
+  process.kill(pid, 'SIGSTOP');
+  h.defer(() => process.kill(pid, 'SIGCONT'));
+  expect(await h.decide(h.call('ls'))).toBeUndefined();
+  await h.hookline('stop', '--all');
+  expect(reasonIn(await h.decide(h.call('ls')))).toStartWith('runtime_stopped');
+  process.kill(pid, 'SIGCONT');
+  expect(reasonIn(await h.post(h.call('ls')))).toStartWith('runtime_stopped');
+  expect(await h.session('control { status }', 'past')).toEqual({ control: null });
+});
+
+test("when the guard's libraries are gone, only a call that may be stopped is denied", async () => {
+  await using h = await startGuarded();
+  await h.post(h.call('ls'));
+  await h.hookline('stop', 's1');
+  await h.killDaemon();
+  const copy = scratchFolder();
+  cpSync(join(import.meta.dir, '../../src'), copy, { recursive: true });
+  const command = [process.execPath, '--no-install', join(copy, 'hook/main.ts'), 'codex', h.paths.root];
+  const hook = (fields) => h.run(command, { input: JSON.stringify(h.call('ls', fields)) });
+  expect(reasonIn(JSON.parse((await hook()).stdout))).toStartWith('authorization_unavailable');
+  expect(await hook({ session_id: 's2' })).toEqual({ code: 0, stdout: '', stderr: '' });
 });

@@ -13,6 +13,7 @@ import { callerOf } from '../../../guard/halter.ts';
 import { type NamedScope, resolveScope } from '../../../guard/resolve-scope.ts';
 import { isInSight, requireControl } from '../../../query/access.ts';
 import type { Maybe } from '../../../query/page.ts';
+import { activityOf } from '../../../query/session-state.ts';
 import { requireSession, type Session } from '../../../query/sessions.ts';
 import { notesOnAbsentMachines } from '../../../team/server/machines.ts';
 import { builder, enumOf } from '../builder.ts';
@@ -97,7 +98,11 @@ async function controlOf({ services: { guard, store } }: Context, session: Sessi
     limit: 20,
     oldestFirst: true,
   });
-  return { control, enforcedAt: since.find(({ isByControl }) => isByControl)?.at };
+  const enforcedAt = since.find(({ isByControl }) => isByControl)?.at;
+  // A stop on a project or on everything says nothing about the sessions of the past.
+  const isPast =
+    control.scope.kind !== 'session' && enforcedAt === undefined && activityOf(session, []).state === 'ended';
+  return isPast ? null : { control, enforcedAt };
 }
 
 builder.objectFields(SessionRef, (t) => ({
