@@ -281,6 +281,53 @@ test('a rule is tried on history, and the playground runs a query and explores t
   await page.getByText('gitBranch').waitFor();
 });
 
+test("an admin sees owners, stops the right one of two sessions with one id, and reads no member's content", async () => {
+  await using hookline = await startHookline();
+  const headers = { authorization: `Bearer ${(await hookline.hookline('user', 'add', 'member')).trim()}` };
+  const call = { session_id: 'twin', hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'ls' } };
+  await sessionOn(hookline, 'twin').prompt('My own task');
+  await hookline.post(
+    { session_id: 'twin', hook_event_name: 'UserPromptSubmit', prompt: 'A private task' },
+    { headers },
+  );
+  await using page = await openTab(browser, await linkOf(hookline));
+  const card = page.getByRole('article').filter({ has: page.getByTitle('Owner').getByText('member') });
+  await button(card, 'Stop').click();
+  await button(card, 'Resume').waitFor();
+  expect(JSON.stringify(await hookline.post({ ...call, tool_use_id: 'a' }, { headers }))).toContain('runtime_stopped');
+  expect(await hookline.post({ ...call, tool_use_id: 'b' })).toBeUndefined();
+
+  await card.getByRole('heading').getByRole('link').click();
+  await page.getByText('not yours to read').waitFor();
+  expect(await page.content()).not.toContain('private task');
+});
+
+test('desktop notifications come only once they are turned on, and hold no content', async () => {
+  await using hookline = await startHookline();
+  await using page = await openTab(browser, await linkOf(hookline), { permissions: ['notifications'] });
+  await page.getByText('No agent is running').waitFor();
+  await page.evaluate(() => {
+    globalThis.told = [];
+    document.hasFocus = () => false;
+    globalThis.Notification = new Proxy(Notification, {
+      construct: (Real, given) => globalThis.told.push(given) && new Real(...given),
+    });
+  });
+  async function ask(id, waiting) {
+    await sessionOn(hookline, id).prompt('A private task');
+    await sessionOn(hookline, id).send('Notification', { notification_type: 'permission_prompt', message: 'May I?' });
+    await until(async () => (await page.title()).startsWith(`(${waiting}) `));
+  }
+  await ask('first', 1);
+  await button(page, 'Preferences').click();
+  await button(page, 'On').click();
+  await page.getByRole('button', { name: 'On', exact: true, pressed: true }).waitFor();
+  await ask('second', 2);
+  expect(await page.evaluate(() => globalThis.told)).toEqual([
+    ['Needs permission', { body: 'A session in shop is waiting.', tag: expect.stringContaining('second') }],
+  ]);
+});
+
 test('every view passes axe and fits its width, wide and light, and narrow and dark', async () => {
   await using desk = openDesk();
   await using page = await openTab(browser, (await startDemo(desk)).link, { reducedMotion: 'reduce' });

@@ -1,9 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { issueToken } from '../../src/api/access/tokens.ts';
-import { loadMasterKey } from '../../src/privacy/master-key.ts';
-import { openStore } from '../../src/store/store.ts';
 import { startHookline } from '../support/daemon.ts';
 import { until } from '../support/scratch.ts';
 
@@ -68,14 +65,11 @@ test('signing out ends the cookie on the server', async () => {
   expect(await statusWith(cookie)).toBe(401);
 });
 
-test('a cookie ends when its token is revoked', async () => {
-  const store = await openStore(hookline.paths, loadMasterKey(hookline.paths, hookline.env), hookline.env);
-  const { secret: token } = await issueToken(store, 1, { kind: 'user', name: 'tablet' });
-  await store.close();
+test('a cookie ends with its token', async () => {
+  const token = (await hookline.hookline('user', 'add', 'tablet')).trim();
   const cookie = cookieOf(await post('/sign-in', { token }));
   expect(await statusWith(cookie)).toBe(200);
-  const { tokens } = await hookline.graphql('{ tokens { id name } }');
-  await hookline.hookline('token', 'revoke', String(tokens.find(({ name }) => name === 'tablet').id));
+  await hookline.hookline('user', 'remove', 'tablet');
   expect(await statusWith(cookie)).toBe(401);
 });
 

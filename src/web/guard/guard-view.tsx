@@ -14,7 +14,7 @@ import { RuleTrial } from './rule-trial.tsx';
 
 const GUARD = graphql(
   `query Guard($project: String) {
-    controls { ...Control }
+    controls(ownOnly: true) { ...Control }
     dailyBudget { spentUsd ceilingUsd isNear unpricedModels }
     ruleFiles(project: $project) { ...RuleFile limits { sessionUsd repeatedCall } }
   }`,

@@ -20,7 +20,7 @@ const TRY_RULES = graphql(`
       mistakes { line message }
       callsChecked isComplete
       counts { count }
-      matches { rule action toolUseId at summary session { id } }
+      matches { rule action toolUseId at summary session { id: ref } }
     }
   }
 `);

@@ -3,6 +3,7 @@ import type { ResultOf } from 'gql.tada';
 import { Link } from 'wouter';
 import { graphql } from '../data/graphql.ts';
 import { useQuery } from '../data/use-query.ts';
+import { useSetting } from '../data/use-setting.ts';
 import { control } from '../guard/control.ts';
 import { CONTROL, ControlsInForce } from '../guard/controls-in-force.tsx';
 import { COST, Cost } from '../session/cost.tsx';
@@ -23,7 +24,7 @@ const NOW = graphql(
     sessions(live: true, limit: $limit) { ...Card }
     sessionCount(live: true)
     approvals { session { ...Card } }
-    controls { ...Control }
+    controls(ownOnly: true) { ...Control }
   }`,
   [CARD, CONTROL],
 );
@@ -91,6 +92,8 @@ export function NowView() {
   const query = useQuery(NOW, { limit: MAX_CARDS });
   const around = useQuery(AROUND, { today: startOfPeriod('1') }, { live: { everyMs: 2000 } }).data;
   const wide = query.data?.controls.filter(({ sessionId }) => !sessionId) ?? [];
+  const viewer = useSetting()?.viewer;
+  const seesOthers = viewer?.isTeam && viewer.role === 'ADMIN';
   const isAllStopped = wide.some(({ kind, scope }) => kind === 'STOP' && scope === 'ALL');
   return (
     <Page
@@ -109,7 +112,7 @@ export function NowView() {
           disabled={isAllStopped}
           onClick={() => control('stop', { all: true })}
         >
-          Stop all
+          {seesOthers ? 'Stop all of mine' : 'Stop all'}
         </Button>
       }
     >

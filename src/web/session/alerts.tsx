@@ -8,7 +8,7 @@ import { Notice } from '../ui/notice.tsx';
 
 export const ALERTS = graphql(
   `fragment Alerts on Session {
-    state backgroundTaskCount
+    id: ref backgroundTaskCount
     approvals { ...Approval }
     control { status control { kind cause } }
     agentControls { ...Control }
@@ -18,7 +18,7 @@ export const ALERTS = graphql(
 
 /** What a person should know or decide about a session. */
 export function Alerts({
-  session: { approvals, control, agentControls, backgroundTaskCount },
+  session: { id, approvals, control, agentControls, backgroundTaskCount },
 }: {
   session: ResultOf<typeof ALERTS>;
 }) {
@@ -34,7 +34,7 @@ export function Alerts({
           {cause}
         </Notice>
       )}
-      <ControlsInForce controls={agentControls} />
+      <ControlsInForce controls={agentControls.map((each) => ({ ...each, sessionId: id }))} />
       {backgroundTaskCount > 0 && (
         <Notice tone={isStopped ? 'warn' : 'neutral'} icon={SyncIcon}>
           {counted(backgroundTaskCount, 'background task')} outlived its last turn.

@@ -22,7 +22,7 @@ export const CHAT_LINE = graphql(
 );
 type Line = ResultOf<typeof CHAT_LINE>;
 
-const SHOWN_DIFF_LINES = 14;
+const SHOWN_LINES = { prompt: 24, reply: 120, aside: 8, diff: 14 };
 
 interface Props {
   session: Subject;
@@ -50,7 +50,7 @@ function Call({ session, outline, call, isOpen, onToggle }: Props & { call: NonN
       {isOpen ? (
         <CallDetail sessionId={session.id} id={id} outcome={outcome} />
       ) : (
-        diff && <Diff text={diff} file={summary} lines={SHOWN_DIFF_LINES} />
+        diff && <Diff text={diff} file={summary} lines={SHOWN_LINES.diff} />
       )}
     </div>
   );
@@ -67,7 +67,7 @@ function Message({
     text === null ? (
       <p className="muted">Its content was not kept, or is not yours to read.</p>
     ) : (
-      <Markdown text={text} />
+      <Markdown text={text} lines={SHOWN_LINES[agentId ? 'aside' : role === 'USER' ? 'prompt' : 'reply']} />
     );
   if (role !== 'USER') return <div className="chat-reply">{body}</div>;
   return (

@@ -3,7 +3,8 @@ import { Link } from 'wouter';
 import { graphql } from '../data/graphql.ts';
 import { shortId } from '../text/format.ts';
 
-export const NAMED = graphql('fragment Named on Session { id title }');
+/** Throughout the page a session's `id` is its `ref`, since on a team server two users can have one id. */
+export const NAMED = graphql('fragment Named on Session { id: ref title }');
 type Session = ResultOf<typeof NAMED>;
 
 export const titleOf = ({ id, title }: Session): string => title || `Session ${shortId(id)}`;

@@ -1,13 +1,15 @@
-import { ClockIcon, CpuIcon, QuestionIcon, RepoForkedIcon, SearchIcon } from '@primer/octicons-react';
+import { ClockIcon, CpuIcon, LockIcon, QuestionIcon, RepoForkedIcon, SearchIcon } from '@primer/octicons-react';
 import type { ResultOf } from 'gql.tada';
 import { Link, useParams } from 'wouter';
 import { graphql } from '../data/graphql.ts';
 import { useQuery } from '../data/use-query.ts';
+import { useSetting } from '../data/use-setting.ts';
 import { Brakes } from '../guard/brakes.tsx';
-import { clockDuration, compact, count, dateAndTime, shortId } from '../text/format.ts';
+import { clockDuration, compact, count, date, dateAndTime, shortId } from '../text/format.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { usePageTitle } from '../ui/page.tsx';
 import { AgentAccess } from './agent-access.tsx';
 import { ALERTS, Alerts } from './alerts.tsx';
@@ -26,7 +28,7 @@ const SESSION = graphql(
   `query Session($id: ID!) {
     session(id: $id) {
       ...Named ...Standing ...Origin ...Alerts ...Subject
-      firstSeenAt durationSeconds toolCallCount hookCount parent { id }
+      firstSeenAt durationSeconds toolCallCount hookCount parent { id: ref } canReadContent
       usage { ...Cost inputTokens outputTokens cacheReadTokens cacheCreationTokens }
     }
   }`,
@@ -54,7 +56,7 @@ function Facts({ session }: { session: Session }) {
       )}
       <span title={`Started ${dateAndTime(firstSeenAt)}`}>
         <ClockIcon size={12} />
-        {clockDuration(durationSeconds * 1000)}
+        {date(firstSeenAt)} · {clockDuration(durationSeconds * 1000)}
       </span>
       <strong>
         <Cost usage={usage} />
@@ -81,6 +83,7 @@ function Facts({ session }: { session: Session }) {
 
 function SessionPage({ session, tab }: { session: Session; tab: string }) {
   const { id, state, control } = session;
+  const isOwn = useSetting()?.viewer.name === session.owner;
   const current = TABS.find((each) => each.tab === tab);
   const View = current?.View ?? Chat;
   return (
@@ -117,12 +120,17 @@ function SessionPage({ session, tab }: { session: Session; tab: string }) {
             <SearchIcon size={14} />
             <span className="wide-only">Search</span>
           </Link>
-          <AgentAccess session={session} />
-          <ExportMenu sessionId={id} />
+          {isOwn && <AgentAccess session={session} />}
+          {session.canReadContent && <ExportMenu sessionId={id} />}
         </div>
       </header>
       <div className="session-alerts stack tight">
         <Alerts session={session} />
+        {!session.canReadContent && (
+          <Notice tone="neutral" icon={LockIcon}>
+            You see this session's metadata. Its content is {session.owner}'s to share.
+          </Notice>
+        )}
       </div>
       <View session={session} />
     </div>

@@ -5,7 +5,7 @@ import { shortId } from '../text/format.ts';
 /** What every tab knows of its session. */
 export const SUBJECT = graphql(`
   fragment Subject on Session {
-    id cwd state clientTitle lastSeenAt
+    id: ref cwd state
     project { name path }
     subagents { id agentType description state }
     agentControls { agentId kind }

@@ -71,7 +71,7 @@ function spanOf({ startedAt, durationMs, outcome }: Call, now: number): Span {
   return { start, end: outcome === 'RUNNING' ? now : start + (durationMs ?? 0) };
 }
 
-/** Each run on a scale of its own: its main thread's calls, then a lane for each subagent. */
+/** Each run on a scale of its own: its main thread's calls, and a lane for each subagent. */
 export function rowsOf({ runs, calls }: History, now: number, wants?: (call: Call, span: Span) => boolean): Row[] {
   const byRun = Map.groupBy(calls, (call) => call.run?.number);
   return [undefined, ...runs].flatMap((run) => {
@@ -83,25 +83,23 @@ export function rowsOf({ runs, calls }: History, now: number, wants?: (call: Cal
       end: run.outcome === 'RUNNING' ? now : Date.parse(run.endedAt ?? run.startedAt),
     };
     const scale = covering([...(own ? [own] : []), ...timed.map(({ span }) => span)]);
-    const lanes = [...Map.groupBy(shown, ({ call }) => call.agentId)].sort(
-      ([a], [b]) => Number(a !== null) - Number(b !== null),
-    );
-    return [
-      { kind: 'run', key: `run ${run?.number}`, scale, run, callCount: timed.length } satisfies Row,
-      ...lanes.flatMap(([agentId, members]): Row[] => [
-        ...(agentId === null
-          ? []
-          : [
-              {
-                kind: 'lane',
-                key: `lane ${run?.number} ${agentId}`,
-                scale,
-                agentId,
-                span: covering(members.map(({ span }) => span)),
-              } satisfies Row,
-            ]),
-        ...members.map((member): Row => ({ kind: 'call', key: `call ${member.call.id}`, scale, ...member })),
-      ]),
-    ];
+    // A subagent's calls stand together, at the place of its first.
+    const lanes = Map.groupBy(shown, ({ call }) => call.agentId ?? call)
+      .values()
+      .toArray();
+    const rows: Row[] = [{ kind: 'run', key: `run ${run?.number}`, scale, run, callCount: timed.length }];
+    for (const members of lanes) {
+      const agentId = members[0]?.call.agentId;
+      if (agentId)
+        rows.push({
+          kind: 'lane',
+          key: `lane ${run?.number} ${agentId}`,
+          scale,
+          agentId,
+          span: covering(members.map(({ span }) => span)),
+        });
+      for (const { call, span } of members) rows.push({ kind: 'call', key: `call ${call.id}`, scale, call, span });
+    }
+    return rows;
   });
 }

@@ -5,6 +5,7 @@ import { lastSegment } from '../text/format.ts';
 import { type Options, Select } from '../ui/choices.tsx';
 
 const PROJECTS = graphql('query ProjectPaths { projects { path } }');
+const USERS = graphql('query Users { users { name } }');
 
 interface Props {
   value: string | undefined;
@@ -24,6 +25,21 @@ export function ProjectFilter({ none = 'All projects', ...props }: Props & { non
 export function ClientFilter(props: Props) {
   const options = useSetting()?.clients.map(({ name, title }) => [name, title] as const) ?? [];
   return <Select label="Client" options={[['', 'All clients'], ...options]} {...props} />;
+}
+
+/** Only an admin of a team sees other users' sessions. */
+export function OwnerFilter(props: Props) {
+  const viewer = useSetting()?.viewer;
+  const users = useQuery(USERS, viewer?.isTeam && viewer.role === 'ADMIN' ? {} : null, { live: false }).data?.users;
+  return (
+    users && (
+      <Select
+        label="Owner"
+        options={[['', 'All users'], ...users.map(({ name }) => [name, name] as const)]}
+        {...props}
+      />
+    )
+  );
 }
 
 const PERIODS: Options = [

@@ -9,13 +9,13 @@ import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { offsetOf, PAGE_ROWS, Pager } from '../ui/pager.tsx';
-import { ClientFilter, PeriodFilter, ProjectFilter, startOfPeriod } from './filters.tsx';
+import { ClientFilter, OwnerFilter, PeriodFilter, ProjectFilter, startOfPeriod } from './filters.tsx';
 import { SESSION_ROW, SessionTable } from './session-table.tsx';
 
 const SESSIONS = graphql(
-  `query Sessions($project: String, $client: String, $since: Time, $live: Boolean, $withErrors: Boolean, $limit: Int, $offset: Int) {
-    sessions(project: $project, client: $client, since: $since, live: $live, withErrors: $withErrors, limit: $limit, offset: $offset) { ...SessionRow }
-    sessionCount(project: $project, client: $client, since: $since, live: $live, withErrors: $withErrors)
+  `query Sessions($owner: String, $project: String, $client: String, $since: Time, $live: Boolean, $withErrors: Boolean, $limit: Int, $offset: Int) {
+    sessions(owner: $owner, project: $project, client: $client, since: $since, live: $live, withErrors: $withErrors, limit: $limit, offset: $offset) { ...SessionRow }
+    sessionCount(owner: $owner, project: $project, client: $client, since: $since, live: $live, withErrors: $withErrors)
   }`,
   [SESSION_ROW],
 );
@@ -26,10 +26,11 @@ const SHOWS = [
 ] as const;
 
 export default function SessionsView() {
-  const [given, change] = useParameters('project', 'client', 'days', 'show', 'page');
-  const { project, client, days, show } = given;
+  const [given, change] = useParameters('owner', 'project', 'client', 'days', 'show', 'page');
+  const { owner, project, client, days, show } = given;
   const offset = offsetOf(given.page);
   const filter = {
+    owner,
     project,
     client,
     since: startOfPeriod(days),
@@ -49,6 +50,7 @@ export default function SessionsView() {
       actions={
         <>
           <Segments label="Show" options={SHOWS} value={chosen(SHOWS, show)} onChange={narrow('show')} />
+          <OwnerFilter value={owner} onChange={narrow('owner')} />
           <ProjectFilter value={project} onChange={narrow('project')} />
           <ClientFilter value={client} onChange={narrow('client')} />
           <PeriodFilter value={days} onChange={narrow('days')} />

@@ -2,6 +2,7 @@ import { CodeIcon, SignOutIcon } from '@primer/octicons-react';
 import { Link } from 'wouter';
 import { signOut } from '../data/sign-in.ts';
 import { useSignal } from '../data/signal.ts';
+import { useSetting } from '../data/use-setting.ts';
 import { Button } from '../ui/button.tsx';
 import { Segments } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -66,7 +67,7 @@ export const Preferences = ({ onClose }: { onClose: () => void }) => (
       <Link href="/playground" className="button" onClick={onClose}>
         <CodeIcon size={14} /> GraphQL playground
       </Link>
-      <span className="grow" />
+      <span className="grow muted clip signed-in">{useSetting()?.viewer.name}</span>
       <Button icon={SignOutIcon} onClick={signOut}>
         Sign out
       </Button>

@@ -3,20 +3,26 @@ import { navigate } from 'wouter/use-browser-location';
 import { graphql } from '../data/graphql.ts';
 import { createPreference, useSignal } from '../data/signal.ts';
 import { useQuery } from '../data/use-query.ts';
+import { useSetting } from '../data/use-setting.ts';
 import { STANDING, standingOf } from '../session/standing.tsx';
 import { lastSegment } from '../text/format.ts';
 import { pageTitle } from '../ui/page.tsx';
 
-const ATTENTION = graphql('query Attention { sessions(live: true, limit: 1000) { id cwd stateSince ...Standing } }', [
-  STANDING,
-]);
+const ATTENTION = graphql(
+  'query Attention { sessions(live: true, limit: 1000) { id: ref owner cwd stateSince ...Standing } }',
+  [STANDING],
+);
 
 export const notifications = createPreference<'on' | 'off'>('notifications', 'off');
 
-/** How many sessions need a person. It keeps the count in the tab's title and, if asked to, tells the desktop. */
+/** How many of the viewer's sessions need them. It keeps the count in the tab's title and, if asked to, tells the desktop. */
 export function useAttention(): number {
   const { data } = useQuery(ATTENTION, {}, { live: { everyMs: 500, whileHidden: true } });
-  const waiting = data?.sessions.filter((session) => standingOf(session).group === 'needs you');
+  const me = useSetting()?.viewer.name;
+  const waiting =
+    me === undefined
+      ? undefined
+      : data?.sessions.filter((session) => session.owner === me && standingOf(session).group === 'needs you');
   const count = waiting?.length ?? 0;
   const title = useSignal(pageTitle);
   const told = useRef<Set<string>>(undefined);

@@ -43,7 +43,6 @@ const formatter = (options: Intl.DateTimeFormatOptions) => {
 export const timeOfDay = formatter({ timeStyle: 'medium', hourCycle: 'h23' });
 export const dateAndTime = formatter({ dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
 export const date = formatter({ dateStyle: 'medium' });
-export const dayAndMonth = formatter({ month: 'short', day: 'numeric' });
 
 export function ago(time: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);

@@ -2,7 +2,6 @@ import Marked, { type ReactRenderer } from 'marked-react';
 import { memo } from 'react';
 import { Code, Folded } from './code.tsx';
 
-const SHOWN_LINES = 120;
 /** The parser is slow on some long texts, and a pasted log is no Markdown anyway. */
 const MAX_MARKDOWN_CHARACTERS = 30_000;
 
@@ -42,9 +41,9 @@ const renderer: Partial<ReactRenderer> & ThisType<ReactRenderer> = {
   },
 };
 
-export const Markdown = memo(({ text }: { text: string }) => (
+export const Markdown = memo(({ text, lines }: { text: string; lines: number }) => (
   <div className="prose">
-    <Folded text={text} lines={SHOWN_LINES}>
+    <Folded text={text} lines={lines}>
       {(shown) =>
         shown.length > MAX_MARKDOWN_CHARACTERS ? (
           <p className="verbatim">{shown}</p>

@@ -12,7 +12,7 @@ import { Table } from '../ui/table.tsx';
 const TOOLS = graphql(`
   query Tools {
     stats { tools(limit: 15) { toolName totalCalls errorRate p50Ms p95Ms } }
-    slowestToolCalls(limit: 10) { id name summary durationMs session { id } }
+    slowestToolCalls(limit: 10) { id name summary durationMs session { id: ref } }
   }
 `);
 const REACH = 'All projects, all time';

@@ -137,10 +137,12 @@ builder.objectFields(SessionRef, (t) => ({
 builder.queryFields((t) => ({
   controls: t.field({
     type: [ControlRef],
-    resolve: (_, __, { services: { guard }, viewer }) =>
+    args: { ownOnly: t.arg.boolean({ description: "For an admin: leaves out other users'." }) },
+    resolve: (_, { ownOnly }, { services: { guard }, viewer }) =>
       guard.ledger
         .owners()
-        .flatMap((owner) => (isInSight(viewer, owner) ? controlsInForce(guard.ledger.stateOf(owner), Date.now()) : [])),
+        .filter((owner) => (ownOnly ? owner === viewer.owner : isInSight(viewer, owner)))
+        .flatMap((owner) => controlsInForce(guard.ledger.stateOf(owner), Date.now())),
   }),
   dailyBudget: t.field({
     type: BudgetRef,
