@@ -15,6 +15,7 @@ import { startHousekeeper } from '../record/housekeeping/housekeeper.ts';
 import { createIntake } from '../record/intake.ts';
 import { openStore } from '../store/store.ts';
 import { openUplink } from '../team/laptop/uplink.ts';
+import { startExporter } from '../team/otlp/exporter.ts';
 import { joinReplicas } from '../team/replicas.ts';
 import { keepOrders } from '../team/server/orders.ts';
 import { followTranscripts } from './follow-transcripts.ts';
@@ -39,6 +40,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
   intake.stored.subscribe(housekeeper.nudge);
+  part(startExporter({ home, store, intake, config }));
   const follower = part(followTranscripts(home, store, intake, config, env));
   const guard = await openGuard({
     home,

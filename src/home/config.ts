@@ -68,6 +68,10 @@ const configSchema = z.strictObject({
       headers: z.record(z.string(), z.string()).default({}),
       content: z.boolean().default(false),
     })
+    .refine(
+      ({ endpoint, content }) => !content || !URL.canParse(endpoint) || isPrivateRoute(new URL(endpoint)),
+      'content is sent only over https://, or to loopback',
+    )
     .optional(),
   retention: z.strictObject({ days: z.int().positive() }).optional(),
 });

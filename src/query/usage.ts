@@ -1,4 +1,5 @@
 /** Reports read the 15-minute buckets that intake keeps, never the responses, and apply prices as they read. */
+
 import { type RawBuilder, sql } from 'kysely';
 import type { SessionClient } from '../model/client.ts';
 import { QUARTER_MS } from '../model/quarter.ts';
@@ -11,8 +12,9 @@ import { eachOf, type Maybe } from './page.ts';
 import type { PriceList } from './prices.ts';
 import type { Session } from './sessions.ts';
 import { type Lot, QUARTERS_PER_DAY, type Spend, spendOf } from './spend.ts';
+import { userNames } from './users.ts';
 
-export const USAGE_DIMENSIONS = ['day', 'week', 'month', 'project', 'model', 'session', 'client'] as const;
+export const USAGE_DIMENSIONS = ['day', 'week', 'month', 'project', 'model', 'session', 'client', 'owner'] as const;
 export type Dimension = (typeof USAGE_DIMENSIONS)[number];
 
 export interface UsageFilter {
@@ -86,6 +88,7 @@ const COLUMNS = {
   model: 'usage.model',
   session: 'sessions.id',
   client: 'sessions.client',
+  owner: 'usage.owner',
 };
 
 type Grouped = Lot & { owner: number } & Record<`by${number}`, string | number>;
@@ -98,6 +101,10 @@ async function keyNamer(scope: Scope, dimension: Dimension, column: `by${number}
     ];
     const paths = await readLabels(scope.store, refs);
     for (const [index, { key }] of refs.entries()) names.set(key, paths[index] ?? '');
+  }
+  if (dimension === 'owner') {
+    const owners = [...new Set(lots.map(({ owner }) => owner))];
+    for (const [index, name] of (await userNames(scope, owners)).entries()) names.set(owners[index], name);
   }
   return (lot: Grouped) =>
     names.getOrInsertComputed(lot[column], (value) =>

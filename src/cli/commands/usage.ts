@@ -77,7 +77,7 @@ export default (command: Command) =>
     .description('Report tokens and their cost at list prices')
     .addOption(
       new Option('--by <what>', 'what each row is')
-        .choices(['day', 'week', 'month', 'project', 'model', 'session', 'client'])
+        .choices(['day', 'week', 'month', 'project', 'model', 'session', 'client', 'owner'])
         .default('day'),
     )
     .addOption(sinceOption())

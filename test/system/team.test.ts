@@ -1,0 +1,216 @@
+import { afterAll, beforeAll, expect, test } from 'bun:test';
+import { captures } from '../support/captures.ts';
+import { startHookline } from '../support/daemon.ts';
+import { killDaemon, reasonIn, ruleText } from '../support/guarded.ts';
+import { freePort } from '../support/postgres.ts';
+import { until } from '../support/scratch.ts';
+import { addUser, startLaptop, totalsOf } from '../support/team.ts';
+
+let server, laptop, url;
+let users = 0;
+
+beforeAll(async () => {
+  [server, laptop] = await Promise.all([
+    startHookline({ env: { HOOKLINE_PORT: String(freePort()) } }),
+    startLaptop({ rules: ruleText('ask', 'command = "deploy"', 'deploys') }),
+  ]);
+  url = server.info().url;
+});
+afterAll(() => Promise.all([server, laptop].map((desk) => desk[Symbol.asyncDispose]())));
+
+/** A new user, to whom the laptop now forwards from its start. */
+async function connected(...flags) {
+  const user = await addUser(server, `user${++users}`);
+  const said = await laptop.connect(url, user, ...flags);
+  await laptop.caughtUp();
+  return { ...user, said };
+}
+const start = (session_id, fields) =>
+  laptop.post(laptop.event('UserPromptSubmit', { session_id, prompt: 'plum', ...fields }));
+const denial = async (session_id) => reasonIn(await laptop.post(laptop.call('ls', { session_id })));
+const controlOf = async (user, id) =>
+  (await user.graphql(`{ session(id: "${id}") { control { status } } }`)).session?.control?.status;
+
+test.each([
+  ['http://hookline.example.com', 'Plain HTTP'],
+  ['http://127.0.0.1.example.com', 'Plain HTTP'],
+  ['https://hookline.example.com/path', "server's address alone"],
+  ['hookline.example.com', "server's address alone"],
+])('connect refuses %s', async (address, cause) => {
+  const { code, stderr } = await laptop.run(['hookline', 'connect', address, '--token', 'x']);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(cause)]);
+});
+
+test('a wrong token, and the daemon itself, leave the laptop unconnected', async () => {
+  await expect(laptop.connect(url, { token: 'wrong' })).rejects.toThrow('The token is not valid');
+  await expect(laptop.connect(laptop.info().url, laptop.info())).rejects.toThrow('this daemon itself');
+  expect((await laptop.status()).team).toBeNull();
+});
+
+test('chosen projects alone are sent, and the token can come from a file saved on Windows', async () => {
+  await start('chosen');
+  await start('private', { cwd: '/work/diary' });
+  await laptop.hookline('stop', 'private');
+  const user = await addUser(server, 'chooser');
+  const { stdout } = await laptop.run(['hookline', 'connect', url, '--project', '.'], {
+    input: `\ufeff${user.token}\r\n`,
+  });
+  expect(stdout).toContain(`sessions of ${laptop.project}.`);
+  await laptop.hookline('stop', 'chosen');
+  await until(() => controlOf(user, 'chosen'));
+  await laptop.caughtUp();
+  expect(await user.graphql('{ sessions { id } controls { sessionId } }')).toEqual({
+    sessions: [{ id: 'chosen' }],
+    controls: [{ sessionId: 'chosen' }],
+  });
+  await laptop.hookline('resume', '--all');
+  await until(async () => !(await controlOf(user, 'chosen')));
+});
+
+test('a stop, a pause and a resume given on the server take effect on the laptop', async () => {
+  await start('held');
+  const user = await connected();
+  await user.graphql('mutation { stopSession(sessionId: "held") { id } }');
+  expect(await until(() => denial('held'))).toStartWith('runtime_stopped');
+  await until(async () => (await controlOf(user, 'held')) === 'STOPPED');
+
+  await user.graphql('mutation { resumeSession(sessionId: "held", message: "Use the staging host.") { id } }');
+  await until(async () => !(await controlOf(laptop, 'held')));
+  expect(JSON.stringify(await laptop.post(laptop.call('ls', { session_id: 'held' })))).toContain('staging host');
+
+  await user.graphql('mutation { pauseSession(sessionId: "held") { id } }');
+  await until(() => controlOf(laptop, 'held'));
+  const waiting = laptop.decide(laptop.call('ls', { session_id: 'held' }));
+  await until(async () => (await controlOf(user, 'held')) === 'PAUSED');
+  await user.graphql('mutation { resumeSession(sessionId: "held") { id } }');
+  expect(await waiting).toBeUndefined();
+});
+
+test.each([
+  [[], null],
+  [['--content'], 'deploy plum'],
+])('with %j a request shows on the server as %p, and is answered there', async (flags, command) => {
+  const user = await connected(...flags);
+  const waiting = laptop.decide(laptop.call('deploy plum', { session_id: 'held' }));
+  const request = await until(async () => (await user.graphql('{ approvals { id command rule } }')).approvals[0]);
+  expect(request).toMatchObject({ command, rule: 'deploys' });
+  await user.graphql(`mutation { approve(id: "${request.id}") { id } }`);
+  expect((await waiting).hookSpecificOutput.permissionDecision).toBe('allow');
+});
+
+test('a stop from the server is saved on the laptop, and with the server away the laptop goes on and catches up', async () => {
+  await start('away');
+  const user = await connected();
+  await user.graphql('mutation { stopSession(sessionId: "held") { id } }');
+  await until(() => controlOf(laptop, 'held'));
+  await killDaemon(server);
+  await laptop.killDaemon();
+  expect(reasonIn(await laptop.decide(laptop.call('ls', { session_id: 'held' })))).toStartWith('runtime_stopped');
+
+  await laptop.hookline('resume', 'held');
+  expect(await denial('away')).toBeUndefined();
+  await laptop.hookline('stop', 'away');
+  expect(await until(async () => (await laptop.status()).team.problem)).toContain('cannot be reached');
+
+  await server.hookline('up');
+  await laptop.caughtUp();
+  await until(async () => (await controlOf(user, 'away')) && !(await controlOf(user, 'held')));
+  expect(await totalsOf(user)).toEqual(await totalsOf(laptop));
+  await until(async () => (await laptop.status()).team.problem === null);
+  await laptop.hookline('resume', 'away');
+});
+
+test('a stop given on the server while the laptop was away wins over what the laptop did meanwhile', async () => {
+  const user = await connected();
+  await killDaemon(server);
+  await laptop.hookline('stop', 'away');
+  await laptop.hookline('resume', 'away');
+  await laptop.hookline('down');
+  await server.hookline('up');
+  await user.graphql('mutation { stopSession(sessionId: "away") { id } }');
+  await laptop.hookline('up');
+  await until(async () => (await user.graphql('{ decisions(action: RESUME) { id } }')).decisions.length > 0);
+  await until(() => controlOf(laptop, 'away'));
+  expect(await controlOf(user, 'away')).toBe('STOP_REQUESTED');
+  await laptop.hookline('resume', 'away');
+});
+
+test('the server derives the same totals from metadata, and the same Chat from content, however often they are sent', async () => {
+  for (const capture of captures) {
+    capture.copyTranscriptsTo(laptop.home);
+    for (const hook of capture.hooks(laptop.home)) await laptop.post(hook, { client: capture.client });
+  }
+  await laptop.hookline('import');
+  const totals = await totalsOf(laptop);
+  expect(totals.outputTokens).toBeGreaterThan(0);
+  const sessions = async (source, fields) =>
+    (await source.graphql(`{ sessions(limit: 1000) { id ${fields} } }`)).sessions.sort((a, b) =>
+      a.id.localeCompare(b.id),
+    );
+  const metadata = 'client cwd project { path } model costUsd toolCallCount runCount parentId';
+  const content = 'title prompts editedFiles chat(limit: 1000) { role content }';
+
+  const plain = await connected('--machine', 'attic');
+  expect(plain.said).toMatch(/Not sent: prompts[\s\S]*Connected as user\d+, from attic/);
+  expect(await totalsOf(plain)).toEqual(totals);
+  expect(await sessions(plain, metadata)).toEqual(await sessions(laptop, metadata));
+  const bare = await sessions(plain, `machine ${content} hooks { prompt toolInput toolResponse transcriptPath }`);
+  expect(new Set(bare.map(({ id, hooks, ...rest }) => JSON.stringify(rest)))).toEqual(
+    new Set(['{"machine":"attic","title":null,"prompts":[],"editedFiles":[],"chat":[]}']),
+  );
+  expect(bare.flatMap(({ hooks }) => hooks.flatMap(Object.values)).filter(Boolean)).toEqual([]);
+
+  const whole = await connected('--content');
+  expect(await laptop.hookline('disconnect')).toContain(`Nothing more goes to ${url}`);
+  await laptop.connect(url, whole, '--content');
+  await laptop.caughtUp();
+  expect(await totalsOf(whole)).toEqual(totals);
+  expect(await sessions(whole, `${metadata} ${content}`)).toEqual(await sessions(laptop, `${metadata} ${content}`));
+  expect((await sessions(whole, 'transcript { uuid }')).flatMap(({ transcript }) => transcript)).toEqual([]);
+  expect(laptop.read('.hookline/hookline.log')).not.toContain('refused');
+}, 180_000);
+
+test('the server takes the good items of a message, names each bad one, and opens no file that one names', async () => {
+  const user = await addUser(server, 'sender');
+  const send = (body) => server.request('/team/records', { method: 'POST', headers: user.headers, body });
+  const message = (items, version = 1) =>
+    Bun.zstdCompressSync(JSON.stringify({ version, machine: { id: 'm', name: 'm' }, items }));
+  const path = '.claude/projects/shop/s/tool-results/out.txt';
+  server.write(path, "the server's own file");
+  const secret = `ghp_${'a1B2'.repeat(9)}`;
+  const tool_response = { stdout: secret, persistedOutputPath: `${server.home}/${path}` };
+  const payload = {
+    session_id: 's',
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Bash',
+    tool_use_id: 'c',
+    tool_response,
+  };
+  const item = {
+    sessionId: 's',
+    client: 'claude-code',
+    kind: 'hook',
+    name: 'h',
+    at: Date.now(),
+    body: JSON.stringify(payload),
+  };
+  const bad = [
+    null,
+    { ...item, body: '{' },
+    { ...item, kind: 'entry' },
+    { ...item, kind: 'note', body: '{"facts":[{"kind":"call"}]}' },
+  ];
+
+  const { refused } = await (
+    await send(message([...bad, { ...item, meta: { pid: process.pid, processStart: 'x' } }]))
+  ).json();
+  expect(refused).toHaveLength(bad.length);
+  await user.post(payload);
+  const { hooks } = await user.graphql('{ hooks { toolResponseFull session { state } } }');
+  expect(hooks).toHaveLength(2);
+  expect(JSON.stringify(hooks)).not.toMatch(/own file|ghp_a1|ENDED/);
+
+  expect((await send('not zstd')).status).toBe(400);
+  expect((await send(message([], 2))).status).toBe(409);
+  expect((await send(Bun.zstdCompressSync(Buffer.alloc(100 * 2 ** 20, ' '), { level: 1 }))).status).toBe(413);
+});
