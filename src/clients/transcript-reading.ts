@@ -10,10 +10,10 @@ export function remember<Member>(list: Member[] | undefined, member: Member): Me
   return [...(list ?? []).slice(1 - MAX_REMEMBERED), member];
 }
 
-/** Ids become keys in the store, which takes neither a long one nor a control character. */
+/** Ids become keys in the store, which takes no long one, control character or broken surrogate. */
 export function asId(value: Json | undefined): string | undefined {
   const text = asText(value);
-  return text && text.length <= MAX_ID_CHARACTERS && !/\p{Cc}/u.test(text) ? text : undefined;
+  return text && text.length <= MAX_ID_CHARACTERS && !/[\p{Cc}\p{Cs}]/u.test(text) ? text : undefined;
 }
 
 const MAX_TOKEN_COUNT = 2 ** 40;

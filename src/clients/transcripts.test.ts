@@ -2,6 +2,7 @@ import { describe, expect, test } from 'bun:test';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as fc from 'fast-check';
+import { withWrongFields, wrongFields } from '../../test/support/wrong-fields.ts';
 import { CLIENT_NAMES } from '../model/client.ts';
 import { digestOf } from '../model/fact.ts';
 import { timeOfEntry } from '../model/transcript.ts';
@@ -29,13 +30,6 @@ function capturedStreams(client) {
 const factsOf = (client, entries, stream = MAIN, state = {}) =>
   entries.flatMap((entry) => readEntry(client, stream, state, entry, timeOfEntry(entry) ?? 1).facts);
 const ofKind = (facts, kind) => facts.filter((fact) => fact.kind === kind);
-
-function* places(value) {
-  for (const key of value && typeof value === 'object' ? Object.keys(value) : []) {
-    yield [value, key];
-    yield* places(value[key]);
-  }
-}
 
 function expectSound(client, entry, facts) {
   const parts = partsOfEntry(client, entry);
@@ -72,17 +66,8 @@ describe.each(CLIENT_NAMES)('the %s reader', (client) => {
   });
 
   test('stays sound when fields anywhere have the wrong type', () => {
-    const changes = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.jsonValue({ maxDepth: 2 })), {
-      minLength: 20,
-      maxLength: 60,
-    });
-    const property = fc.property(fc.constantFrom(...streams), changes, ({ stream, entries }, edits) => {
-      const broken = structuredClone(entries);
-      for (const [line, place, value] of edits) {
-        const all = [...places(broken[line % broken.length])];
-        const [parent, key] = all[place % all.length];
-        parent[key] = structuredClone(value);
-      }
+    const property = fc.property(fc.constantFrom(...streams), wrongFields, ({ stream, entries }, edits) => {
+      const broken = withWrongFields(entries, edits);
       const state = {};
       for (const entry of broken) {
         expectSound(client, entry, factsOf(client, [entry], stream, state));

@@ -3,10 +3,10 @@ import type { ClientName } from '../model/client.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Part } from '../model/part.ts';
 import type { ReaderState, Reading, Stream, TranscriptMessage } from '../model/transcript.ts';
-import * as claudeCodeContent from './claude-code/transcript-content.ts';
+import { claudeCodeContent } from './claude-code/transcript-content.ts';
 import { claudeCodeFiles } from './claude-code/transcript-files.ts';
 import { read as readClaudeCode } from './claude-code/transcript-reader.ts';
-import * as codexContent from './codex/transcript-content.ts';
+import { codexContent } from './codex/transcript-content.ts';
 import { codexFiles } from './codex/transcript-files.ts';
 import { read as readCodex } from './codex/transcript-reader.ts';
 

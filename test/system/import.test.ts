@@ -134,6 +134,8 @@ test('damage is told once, and a path that is wrong is an error', async () => {
   expect(importStatus.damagedLines).toEqual([{ file, line: 2 }]);
   expect(hookline.read('.hookline/hookline.log').match(/damaged line|private words/g)).toEqual(['damaged line']);
 
+  expect((await hookline.run(['hookline', 'doctor'])).stdout).toContain(`${file}:2`);
+
   hookline.write('notes.txt', 'Buy milk\n');
   for (const [name, cause] of [
     ['notes.txt', 'no line in it names'],

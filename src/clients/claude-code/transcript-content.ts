@@ -69,7 +69,7 @@ export function spokenText(line: JsonObject, blocks: ContentBlock[]): string | u
   return command ? `${command} ${tagIn(text, 'command-args') ?? ''}`.trim() : text;
 }
 
-export function partsOf(entry: JsonObject): Part[] {
+function partsOf(entry: JsonObject): Part[] {
   const line = unwrapped(entry);
   const blocks = blocksOf(line);
   const text = spokenText(line, blocks);
@@ -95,7 +95,7 @@ export function tokensOf(usage: JsonObject): Tokens {
   };
 }
 
-export function messageOf(entry: JsonObject): TranscriptMessage {
+function messageOf(entry: JsonObject): TranscriptMessage {
   const line = unwrapped(entry);
   const message = line.type === 'user' || line.type === 'assistant' ? asObject(line.message) : undefined;
   const usage = asObject(message?.usage);
@@ -110,3 +110,5 @@ export function messageOf(entry: JsonObject): TranscriptMessage {
     tokens: usage && tokensOf(usage),
   };
 }
+
+export const claudeCodeContent = { partsOf, messageOf };

@@ -41,7 +41,7 @@ export function speechIn(entry: JsonObject): Speech | undefined {
   return { role, text, phase: phase === 'commentary' || phase === 'final_answer' ? phase : undefined };
 }
 
-export function partsOf(entry: JsonObject): Part[] {
+function partsOf(entry: JsonObject): Part[] {
   const speech = speechIn(entry);
   if (speech) return [{ role: speech.role, content: speech.text }];
   const call = callIn(subjectOf(entry), entry.timestamp);
@@ -75,7 +75,7 @@ function blocksOf(entry: JsonObject, subject: JsonObject): ContentBlock[] {
 }
 
 /** Roles follow Claude Code's use: the assistant makes a call, and the user's side returns its result. */
-export function messageOf(entry: JsonObject): TranscriptMessage {
+function messageOf(entry: JsonObject): TranscriptMessage {
   const subject = subjectOf(entry);
   const speech = speechIn(entry);
   const blocks: ContentBlock[] = speech ? [{ type: 'text', text: speech.text }] : blocksOf(entry, subject);
@@ -90,3 +90,5 @@ export function messageOf(entry: JsonObject): TranscriptMessage {
     tokens: usage && tokensOf(usage),
   };
 }
+
+export const codexContent = { partsOf, messageOf };

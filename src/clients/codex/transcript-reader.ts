@@ -84,12 +84,13 @@ function callFacts(state: State, entry: JsonObject, subject: JsonObject, at: num
   }
   // The model's own request has the name and input that hooks saw, so an item adds only how it ended.
   if (isOpen) return [{ ...fact, name: undefined, hookless: undefined }];
+  const startedAt = asNumber(asObject(entry.payload)?.started_at_ms) ?? at - (call.durationMs ?? 0);
   if (!call.outcome) state.openCalls = remember(state.openCalls, call.callId);
   return [
     {
       ...fact,
       runId: (!agentId && asId(asObject(entry.payload)?.turn_id)) || state.runId,
-      startedAt: asNumber(asObject(entry.payload)?.started_at_ms) ?? at - (call.durationMs ?? 0),
+      startedAt: startedAt > 0 && startedAt < at ? startedAt : at,
       hasInput: true,
       files:
         changed?.map((path) => ({ path, access: 'write' })) ??

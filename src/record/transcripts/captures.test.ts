@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { captures } from '../../../test/support/captures.ts';
 import { openRecorder } from '../../../test/support/recorder.ts';
+import { jsonLines } from '../../../test/support/transcripts.ts';
+import { withWrongFields, wrongFields } from '../../../test/support/wrong-fields.ts';
 import { gapCountOf } from '../../query/gaps.ts';
 import { replay, replayStart } from './replay.ts';
 
@@ -149,4 +151,19 @@ test('the archive replays to the facts that the import found, also when the repl
     const own = found.filter((record) => record.sessionId === session.id);
     expect(replayed.map(({ record }) => record.facts)).toEqual(own.map((record) => record.facts));
   }
+});
+
+test('no wrong value in a line keeps its file out of the store', async () => {
+  const property = fc.asyncProperty(wrongFields, async (edits) => {
+    await using recorder = await openRecorder();
+    for (const capture of captures) capture.copyTranscriptsTo(recorder.home);
+    for (const file of new Bun.Glob('.{claude,codex}/**/*.jsonl').scanSync({ cwd: recorder.home, dot: true })) {
+      const entries = Bun.JSONL.parse(readFileSync(`${recorder.home}/${file}`, 'utf8'));
+      recorder.write(file, jsonLines(withWrongFields(entries, edits)));
+    }
+    const { failures, entries } = await recorder.import();
+    expect(failures).toEqual([]);
+    expect(entries).toBeGreaterThan(1000);
+  });
+  await fc.assert(property, { seed: 20270102, numRuns: 3, endOnFailure: true });
 });
