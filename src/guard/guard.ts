@@ -1,6 +1,7 @@
 import type { Payload } from '../clients/catalogues.ts';
 import { decisionFormats } from '../clients/decisions.ts';
 import { log } from '../home/log.ts';
+import { pruneProjects } from '../home/session-files.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { asText } from '../model/json.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
@@ -16,7 +17,6 @@ import type { Inquiry, Outcome } from './outcome.ts';
 import type { GuardParts } from './parts.ts';
 import { recordDecision } from './record-decision.ts';
 import { describeMistake, Rulebook } from './rules/rulebook.ts';
-import { pruneProjects } from './session-files.ts';
 import { collectDecisions } from './unlogged-decisions.ts';
 import { createWatchlist, type Watched } from './watchlist.ts';
 

@@ -48,7 +48,10 @@ function savedRows(tx: Transaction, { sealer }: Store, owner: number) {
       const place = approvalPlace(owner, id);
       const [row] = await tx.find('approvals', ['owner', 'id'], [[owner, id]]);
       const approval = next(row && sealer.openJson(place, row.sealed));
-      const sealed = sealer.sealJson(place, approval.isPrivate ? { ...approval, input: undefined } : approval);
+      const sealed = sealer.sealJson(
+        place,
+        approval.isPrivate ? { ...approval, input: undefined, words: undefined } : approval,
+      );
       const columns = { owner, id, session_id: approval.sessionId, expires_at: Math.ceil(approval.expiresAt), sealed };
       await tx.db.deleteFrom('approvals').where('owner', '=', owner).where('expires_at', '<', Date.now()).execute();
       await tx.put('approvals', [columns], ['owner', 'id']);

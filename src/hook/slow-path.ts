@@ -9,7 +9,7 @@ import { messageOf } from '../model/problem.ts';
 import { loadMasterKey } from '../privacy/master-key.ts';
 import { createSealer } from '../privacy/sealer.ts';
 import { createNormaliser, type Normaliser, parsePayload } from '../record/normaliser.ts';
-import { captureOf, underCapture } from '../record/policy.ts';
+import { captureOf, startingPlaces, underCapture } from '../record/policy.ts';
 import { enqueue } from '../record/queue.ts';
 import { fitPayload } from './fit-payload.ts';
 
@@ -33,8 +33,9 @@ function queueEvent(home: Home, event: HookEvent): void {
     event,
     createNormaliser(() => config, savedEnvironment(home)),
   );
-  const capture = captureOf(config, records[0]?.item.meta?.project);
-  enqueue(home.queue, createSealer(loadMasterKey(home, {})), underCapture(capture, records));
+  const master = createSealer(loadMasterKey(home, {}));
+  const capture = captureOf(config, ...startingPlaces(home, master, records[0]?.sessionId ?? '', records));
+  enqueue(home.queue, master, underCapture(capture, records));
 }
 
 /** What a hook does when the daemon did not take its event. */

@@ -1,15 +1,17 @@
+import { LRUCache } from 'lru-cache';
 import type { Config } from '../home/config.ts';
 import type { Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { createChannel } from '../model/channel.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { messageOf } from '../model/problem.ts';
+import type { Sealer } from '../privacy/sealer.ts';
 import { commit, type Deriver, type Parcel, withBodies } from '../store/commit.ts';
 import type { OpenSession, PlacedRecord } from '../store/merge/batch.ts';
 import { openDetails, projectIn } from '../store/session-details.ts';
-import type { Store } from '../store/store.ts';
-import { captureOf, hasCaptureRules, underCapture } from './policy.ts';
-import { takeProbes } from './probes.ts';
+import { LOCAL_OWNER, type Store } from '../store/store.ts';
+import { captureOf, hasCaptureRules, placesNamedBy, startingPlaces, underCapture } from './policy.ts';
+import { PROBE, takeProbes } from './probes.ts';
 
 /** What one commit added. The bodies of imported entries may be empty. */
 export interface Stored {
@@ -26,41 +28,52 @@ export const parcelsOf = (records: SessionRecord[]): Parcel[] =>
     records: group,
   }));
 
-const projectNamedBy = ({ item, facts }: SessionRecord) =>
-  item.meta?.project ?? facts.find((fact) => fact.kind === 'session')?.cwd;
+const MAX_REMEMBERED_STARTS = 10_000;
 
 /** The last step of every way in: applies the privacy settings, commits, and tells the listeners. */
-export function createCommitter(home: Home, store: Store, config: () => Config) {
+export function createCommitter(home: Home, store: Store, master: Sealer, config: () => Config) {
   const stored = createChannel<Stored>((error) => log(home, `A listener failed: ${messageOf(error)}`));
   const derivers: Deriver[] = [];
-  /** An excluded session has no row to keep its project in, and its later events may come from other folders. */
-  const excluded = new Set<string>();
+  /** Where sessions began that have no row: an excluded one never gets one, and any other only with its first commit. */
+  const starts = new LRUCache<string, (string | undefined)[]>({ max: MAX_REMEMBERED_STARTS });
 
-  async function underPolicy(owner: number, parcel: Parcel): Promise<Parcel> {
-    const { sessionId } = parcel;
+  async function placesOf(owner: number, { sessionId, records }: Parcel): Promise<(string | undefined)[]> {
     const row = await store.db
       .selectFrom('sessions')
       .select(['owner', 'id', 'sealed'])
       .where('owner', '=', owner)
       .where('id', '=', sessionId)
       .executeTakeFirst();
-    const project =
-      (row && projectIn(openDetails(store.sealer, row))) ?? parcel.records.map(projectNamedBy).find(Boolean);
-    const capture = !row && excluded.has(`${owner} ${sessionId}`) ? 'none' : captureOf(config(), project);
-    if (capture === 'none') excluded.add(`${owner} ${sessionId}`);
+    const details = row && openDetails(store.sealer, row);
+    if (details && projectIn(details)) return [projectIn(details), details.cwd?.[1]];
+    const key = `${owner} ${sessionId}`;
+    const places =
+      starts.get(key) ??
+      (owner === LOCAL_OWNER ? startingPlaces(home, master, sessionId, records) : placesNamedBy(records));
+    if (places[0] !== undefined) starts.set(key, places);
+    return places;
+  }
+
+  async function underPolicy(owner: number, parcel: Parcel): Promise<Parcel> {
+    if (parcel.sessionId === PROBE.session_id) return parcel;
+    const capture = captureOf(config(), ...(await placesOf(owner, parcel)));
     return capture === 'content'
       ? parcel
       : { ...parcel, packed: undefined, records: underCapture(capture, withBodies(parcel)) };
   }
 
+  /** What the privacy settings leave of these parcels. */
+  const screen = (owner: number, parcels: Parcel[]): Promise<Parcel[]> =>
+    Promise.all(parcels.map((parcel) => underPolicy(owner, parcel)));
+
   return {
     stored,
+    screen,
     /** Adds a step to every commit's transaction. */
     derive: (deriver: Deriver): void => void derivers.push(deriver),
     async commit(owner: number, parcels: Parcel[]): Promise<Stored> {
       parcels = await takeProbes(store, parcels);
-      if (hasCaptureRules(config())) parcels = await Promise.all(parcels.map((parcel) => underPolicy(owner, parcel)));
-      else excluded.clear();
+      if (hasCaptureRules(config())) parcels = await screen(owner, parcels);
       const { placed, sessions } = await commit(store, owner, parcels, derivers);
       const result = { owner, placed, sessions: [...sessions.values()] };
       if (placed.length > 0) stored.publish(result);

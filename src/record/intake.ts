@@ -21,6 +21,7 @@ import { createCommitter, parcelsOf, type Stored } from './committer.ts';
 import { openFrames, type WaitingItem } from './frames.ts';
 import { openJournal } from './journal.ts';
 import { createNormaliser } from './normaliser.ts';
+import { hasCaptureRules } from './policy.ts';
 import { enqueue, setAside, waitingFiles } from './queue.ts';
 import { recordOf } from './records.ts';
 
@@ -44,7 +45,7 @@ const sizeOf = (records: SessionRecord[]) => records.reduce((sum, { item }) => s
 
 export function createIntake(home: Home, store: Store, master: Sealer, config: () => Config, env: Environment) {
   const normaliser = createNormaliser(config, env);
-  const committer = createCommitter(home, store, config);
+  const committer = createCommitter(home, store, master, config);
   const leftInJournal = waitingFiles(home.journal);
   const journal = store.shared ? undefined : openJournal(home.journal, master);
   const pending: Pending[] = [];
@@ -181,6 +182,11 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
           add({ owner, records, onStored, onOutage });
           flushIn(0);
         });
+      }
+      // The journal is on disk too, so the privacy settings cannot wait for the commit.
+      if (hasCaptureRules(config())) {
+        records = (await committer.screen(owner, parcelsOf(records))).flatMap((parcel) => parcel.records);
+        if (records.length === 0) return;
       }
       const onStored = await journal.append(records).catch((cause) => {
         throw new Problem('unavailable', `The event could not be written to disk: ${messageOf(cause)}`, { cause });

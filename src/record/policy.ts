@@ -1,9 +1,13 @@
+import { realpathSync } from 'node:fs';
 import type { FieldName } from '../clients/catalogues.ts';
 import type { Config } from '../home/config.ts';
+import type { Home } from '../home/home.ts';
 import { isWithin } from '../home/project.ts';
+import { savedProject } from '../home/session-files.ts';
 import { digestOf, type Fact } from '../model/fact.ts';
 import type { Note, SessionRecord } from '../model/item.ts';
 import { asObject, type Json, type JsonObject, objectsIn } from '../model/json.ts';
+import type { Sealer } from '../privacy/sealer.ts';
 import { hookRecord, noteRecord } from './records.ts';
 
 export type Capture = 'content' | 'metadata' | 'none';
@@ -11,9 +15,24 @@ export type Capture = 'content' | 'metadata' | 'none';
 export const hasCaptureRules = ({ privacy }: Config): boolean =>
   privacy.metadata_only || privacy.metadata_only_projects.length > 0 || privacy.excluded_projects.length > 0;
 
-/** How much the user wants kept of a session in this project. */
-export function captureOf({ privacy }: Config, project: string | undefined): Capture {
-  const isIn = (folders: string[]) => project !== undefined && folders.some((folder) => isWithin(project, folder));
+/** The clients report folders with their links resolved. */
+function spellingsOf(folder: string): string[] {
+  try {
+    return [folder, realpathSync.native(folder)];
+  } catch {
+    return [folder];
+  }
+}
+
+/**
+ * How much the user wants kept of a session. `places` are its project and, where known, the folder that it started in:
+ * a setting may name a folder inside a larger repository.
+ */
+export function captureOf({ privacy }: Config, ...places: (string | undefined)[]): Capture {
+  const isIn = (folders: string[]) =>
+    folders
+      .flatMap(spellingsOf)
+      .some((folder) => places.some((place) => place !== undefined && isWithin(place, folder)));
   if (isIn(privacy.excluded_projects)) return 'none';
   return privacy.metadata_only || isIn(privacy.metadata_only_projects) ? 'metadata' : 'content';
 }
@@ -100,6 +119,28 @@ export function noteForEntry(
 ): SessionRecord {
   const entryName = `${name} ${digestOf(`${at} ${JSON.stringify(note)}`)}`;
   return noteRecord(sessionId, client, { name: entryName, at, meta: { ...meta, fromEntry: true } }, note);
+}
+
+/** The project and the folder that these records name first. */
+export const placesNamedBy = (records: SessionRecord[]): [project?: string, folder?: string] => {
+  const folder = records.flatMap(({ facts }) =>
+    facts.flatMap((fact) => (fact.kind === 'session' && fact.cwd) || []),
+  )[0];
+  return [records.find(({ item }) => item.meta?.project)?.item.meta?.project ?? folder, folder];
+};
+
+/**
+ * For a session with no row yet, or none ever. Its events may come from other folders by now, so the project that the
+ * guard saved at its start goes before theirs.
+ */
+export function startingPlaces(
+  home: Home,
+  master: Sealer,
+  sessionId: string,
+  records: SessionRecord[],
+): (string | undefined)[] {
+  const [saved, named] = [savedProject(home, sessionId, master), placesNamedBy(records)];
+  return saved === undefined || saved === named[0] ? named : [saved];
 }
 
 export function underCapture(capture: Capture, records: SessionRecord[]): SessionRecord[] {

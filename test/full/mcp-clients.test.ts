@@ -98,7 +98,10 @@ test.each(['claude-code', 'codex'])(
       ],
     });
     // Codex shows its model an MCP server's tools only when it searches for them.
-    const search = client === 'codex' ? [{ calls: [{ toolSearch: [...HOOK_TOOLS, 'threads_search'].join(' ') }] }] : [];
+    const search =
+      client === 'codex'
+        ? [{ calls: [{ toolSearch: 'lifecycle hook event guard chat capture shared threads words' }] }]
+        : [];
     await using rig = openRig({
       'Look back': [
         ...search,

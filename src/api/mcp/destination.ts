@@ -27,16 +27,19 @@ export async function destinationOf(
   const { services, caller, folder } = call;
   const { intake } = services;
   const projectAt = (path: string) => intake.redactor().text(caller.isLocal ? intake.projectOf(path) : path);
-  await claimSession(services, caller, sessionId);
   const [session] = await sessionsById(call, [sessionId]);
   const known = session && projectIn(session.details);
   const project = known ?? (folder && projectAt(folder));
+  const places = known ? [known, session.details.cwd?.[1]] : [project, folder, cwd, cwd && projectAt(cwd)];
+  const capture = captureOf(services.config(), ...places);
+  // A claim would be a trace of an excluded session.
+  if (session || capture !== 'none') await claimSession(services, caller, sessionId);
   return {
     sessionId,
     client: session?.row.client ?? client,
     sid: session?.row.sid,
     project,
-    capture: captureOf(services.config(), project ?? (cwd && projectAt(cwd))),
+    capture,
     meta: { project: known ? undefined : project, isPartial: true },
   };
 }
