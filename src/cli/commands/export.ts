@@ -21,7 +21,7 @@ export default (command: Command) =>
     .option('-o, --output <file>', 'write to this file, readable by you alone')
     .addHelpText(
       'after',
-      examples('hookline export 5f36ad7da > session.md', 'hookline export 5f36ad7da -o session.jsonl'),
+      examples('hookline export f36ad7da > session.md', 'hookline export f36ad7da -o session.jsonl'),
     )
     .action(async (name: string, { format, json, output }: { format?: string; json?: boolean; output?: string }) => {
       const daemon = await connect();

@@ -76,7 +76,7 @@ export default (command: Command) =>
     .option('--full', "show every tool's whole output")
     .option('--summary', 'show only a digest: prompts, files, commands and failures')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples('hookline show 5f36ad7da --summary'))
+    .addHelpText('after', examples('hookline show f36ad7da --summary'))
     .action(async (name: string, { full = false, summary, json }: Options) => {
       const daemon = await connect();
       const session = await querySession<ListedSession & { summary?: string }>(
