@@ -53,14 +53,16 @@ export async function receiveHook(
   const hold = headers.get(HOOK_HEADERS.hold);
   const isAgain = hold === 'again';
   const records = intake.normalise(event, payload, caller.isLocal);
+  const [record] = records;
+  if (!record) throw new Error('A hook gave no record.');
+  const watched = guard.watch(owner, caller.isLocal, record);
   const failure: unknown = isAgain ? undefined : await intake.accept(owner, records).catch((error) => error);
   // Our own hook then queues the event and decides alone. Any other sender is still owed its denial.
   if (failure && hold !== null) throw failure;
 
   const patience = { waitMs: hold === null ? undefined : isAgain ? HOLD_POLL_MS : 0, signal: () => request.signal };
-  const reply =
-    records[0] && (await guard.onHook({ owner, isLocal: caller.isLocal, isAgain }, records[0], payload, patience));
-  if (reply?.output) return Response.json(reply.output);
+  const reply = await guard.onHook(watched, record, payload, { ...patience, isAgain });
+  if (reply.output) return Response.json(reply.output);
   if (failure) throw failure;
-  return new Response(null, { status: reply?.isHeld ? 202 : 204 });
+  return new Response(null, { status: reply.isHeld ? 202 : 204 });
 }

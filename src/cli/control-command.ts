@@ -68,6 +68,8 @@ async function run(verb: Verb, sessionId: string | undefined, options: Options, 
   if (!daemon || !scope) return;
 
   const { result } = await daemon.query<{ result: Result }>(MUTATIONS[verb], { scope, kill, message });
+  if (verb !== 'resume' && scope.project && result.sessions.length === 0 && !existsSync(scope.project))
+    result.notes.push('There is no such folder. If the path is mistyped, nothing that you meant is held.');
   if (!result.reachable) process.exitCode = 1;
   await (options.json
     ? printJson(result)

@@ -70,7 +70,7 @@ const contains = (outer: Scope, inner: Scope): boolean => covers(outer, inner.ki
 const isSame = (one: Scope, other: Scope): boolean =>
   one.kind === other.kind && contains(one, other) && contains(other, one);
 
-export const restrains = (control: Control, caller: Caller): boolean =>
+const restrains = (control: Control, caller: Caller): boolean =>
   covers(control.scope, caller) && !control.except?.some((scope) => covers(scope, caller));
 
 /** Time alone changes a control, so that no process has to be running when it does. */

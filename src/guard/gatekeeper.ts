@@ -4,6 +4,7 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { Config } from '../home/config.ts';
+import { LOCAL_OWNER } from '../store/store.ts';
 import { approvalIdOf } from './approval.ts';
 import type { ApprovalDesk } from './approval-desk.ts';
 import { messagesFor } from './controls.ts';
@@ -55,7 +56,7 @@ export function createGatekeeper(parts: GuardParts, desk: ApprovalDesk) {
     const { owner, project, isLocal } = watched;
     const { client, question } = inquiry;
     const policy = policies.getOrInsertComputed(config(), (current) => policyOf(home, current, env));
-    if (isLocal) void ledger.checkFile();
+    if (owner === LOCAL_OWNER) void ledger.checkFile();
     const ruleFiles = rulebook.filesFor(isLocal ? project : undefined);
     const now = Date.now();
     const ruling = decide(question, { client, state: ledger.stateOf(owner), project, ruleFiles, policy, now });
@@ -117,7 +118,8 @@ export function createGatekeeper(parts: GuardParts, desk: ApprovalDesk) {
 
       const [id, gone] = [approvalIdOf(inquiry.id), signal?.()];
       if (gone?.aborted || Date.now() >= until) {
-        desk.expectBack(owner, id, gone?.aborted ? 0 : undefined);
+        // A hook that polls may only have lost patience with a busy daemon. Any other asker is gone for good.
+        desk.expectBack(owner, id, waitMs === Infinity ? 0 : undefined);
         return outcome;
       }
       desk.expectBack(owner, id, Infinity);

@@ -78,14 +78,17 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
       return answerFor(watched, inquiry, { signal: signal && (() => signal) });
     },
 
+    /** Comes before a hook is stored, so that the guard knows its session when it hears of the commit. */
+    watch: (owner: number, isLocal: boolean, { sessionId, client, item }: SessionRecord): Watched =>
+      watchlist.watch({ owner, isLocal, sessionId, client, project: item.meta?.project }),
+
     /** For every hook. `payload` is as it was sent, since redaction could hide what a rule looks for. */
     async onHook(
-      { isAgain, ...from }: { owner: number; isLocal: boolean; isAgain: boolean },
-      { sessionId, client, item }: SessionRecord,
+      watched: Watched,
+      { client, item }: SessionRecord,
       payload: Payload,
-      patience: Patience,
+      { isAgain, ...patience }: Patience & { isAgain: boolean },
     ) {
-      const watched = watchlist.watch({ ...from, sessionId, client, project: item.meta?.project });
       await watched.ready;
       if (!isAgain)
         await Promise.all([desk.noticeHook(watched, payload), limiter.noticeHook(watched, payload)]).catch(onError);

@@ -1,6 +1,6 @@
 /** The one built-in rule: what would lift an agent's restraints goes to a person. It catches attempts, not disguises. */
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { decisionFormats } from '../clients/decisions.ts';
 import { clientFolders } from '../clients/folders.ts';
 import type { Config } from '../home/config.ts';
@@ -55,8 +55,17 @@ export function selfProtection(home: Home, config: Config, env: Environment) {
   );
   const guardedFiles = new Set(withTargets([...hookFiles, home.rules, home.config]));
 
+  const ownNames = Object.values(home).flatMap((path) => relative(home.root, path).split('/')[0] || []);
+
+  /** HOOKLINE_HOME may be a folder that holds other things too, a project even. */
+  function isOwn(path: string, root: string): boolean {
+    if (!isWithin(path, root)) return false;
+    const [name = ''] = relative(root, path).split('/');
+    return name === '' || /[*?[]/.test(name) || ownNames.some((own) => name === own || name.startsWith(`${own}.`));
+  }
+
   function isGuarded({ path, access }: FileUse, input: () => string): boolean {
-    if (roots.some((root) => isWithin(path, root))) return access === 'write' || !readable.has(path);
+    if (roots.some((root) => isOwn(path, root))) return access === 'write' || !readable.has(path);
     if (access === 'read') return false;
     if (guardedFiles.has(path) || /\/\.hookline(\/(rules\.toml|\*))?$/.test(path)) return true;
     return CLIENT_NAMES.some((client) => {
