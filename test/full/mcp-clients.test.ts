@@ -110,6 +110,8 @@ test.each(['claude-code', 'codex'])(
         use('chat_events_list', {}),
       ],
     });
+    // By default Codex starts its turn without a server that a loaded machine is slow to start.
+    rig.codex.configure({ mcp_optional_startup_grace_ms: 60_000 });
     await rig.install('--mcp');
     for (const [session_id, prompt] of [
       ['granted', 'The quince is ripe'],
