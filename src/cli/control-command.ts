@@ -25,6 +25,7 @@ interface Result {
   reachable: boolean;
 }
 
+const STOP_ALONE_AFTER_MS = 1000;
 const FIELDS = '{ sessions { id control { status } } notes reachable }';
 const MUTATIONS: Record<Verb, string> = {
   stop: `mutation ($scope: ControlScope!, $kill: Boolean) { result: stop(scope: $scope, kill: $kill) ${FIELDS} }`,
@@ -51,6 +52,22 @@ function headline(verb: Verb, { agentId, project, all }: NamedScope, { sessions 
 
 const projectAt = (path: string) => projectOf(existsSync(path) ? realpathSync(path) : resolve(path));
 
+/** Undefined when no daemon starts, and the change went to the guard's file instead. */
+async function connectOrActAlone(verb: 'stop' | 'resume', named: NamedScope, { kill, message }: Options) {
+  const actAlone = async () => (await import('./control-offline.ts')).controlOffline(verb, named);
+  // Replacing a hung daemon takes many seconds, and the agent must not work on meanwhile.
+  const timer = setTimeout(() => verb === 'stop' && actAlone().catch(() => {}), STOP_ALONE_AFTER_MS);
+  try {
+    return await connect();
+  } catch (error) {
+    console.error(`hookline: the daemon does not start: ${printable(messageOf(error))}`);
+    await print(await actAlone());
+    if (kill || message) throw new Error(`${kill ? '--kill' : '--message'} needs the daemon, and was left out.`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 async function run(verb: Verb, sessionId: string | undefined, options: Options, command: Command): Promise<void> {
   const { agent: agentId, all, kill, message } = options;
   const named: NamedScope = { sessionId, agentId, project: options.project && projectAt(options.project), all };
@@ -58,12 +75,10 @@ async function run(verb: Verb, sessionId: string | undefined, options: Options, 
   if (given > 1 || (given === 0 && !(await import('./confirm.ts')).canAsk()))
     command.error('error: name one of a session, --agent ID, --project PATH and --all');
 
-  const daemon = await connect().catch(async (error) => {
-    if (given === 0 || agentId !== undefined || verb === 'pause') throw error;
-    console.error(`hookline: the daemon does not start: ${printable(messageOf(error))}`);
-    await print(printable((await import('./control-offline.ts')).controlOffline(verb, named)));
-    if (kill || message) throw new Error(`${kill ? '--kill' : '--message'} needs the daemon, and was left out.`);
-  });
+  const daemon =
+    given === 0 || agentId !== undefined || verb === 'pause'
+      ? await connect()
+      : await connectOrActAlone(verb, named, options);
   const scope = daemon && (given === 0 ? await (await import('./pick-scope.ts')).pickScope(daemon, verb) : named);
   if (!daemon || !scope) return;
 

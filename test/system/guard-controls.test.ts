@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeStateFile } from '../../src/guard/state-file.ts';
 import { reasonIn, ruleText, startGuarded } from '../support/guarded.ts';
 import { scratchFolder, until } from '../support/scratch.ts';
 
@@ -208,17 +209,19 @@ test("rule edits apply at once, a project's add to them, and a broken file leave
   expect(await h.hookline('decisions', '--rule', 'skipping git hooks')).toContain('git commit --no-verify');
 });
 
-test('a daemon that hangs neither holds a hook up nor loses a stop that was given meanwhile', async () => {
+test('a daemon that hangs holds up neither a hook nor a stop', async () => {
   await using h = await startGuarded();
   await h.post(h.event('SessionEnd', { session_id: 'past' }));
   await h.session('id');
   const { pid } = h.info();
   process.kill(pid, 'SIGSTOP');
-  h.defer(() => process.kill(pid, 'SIGCONT'));
+  const wake = () => h.run(['kill', '-CONT', String(pid)]);
+  h.defer(wake);
   expect(await h.decide(h.call('ls'))).toBeUndefined();
-  await h.hookline('stop', '--all');
-  expect(reasonIn(await h.decide(h.call('ls')))).toStartWith('runtime_stopped');
-  process.kill(pid, 'SIGCONT');
+  const stopping = h.hookline('stop', '--all');
+  await until(async () => reasonIn(await h.decide(h.call('ls')))?.startsWith('runtime_stopped'));
+  await wake();
+  await stopping;
   expect(reasonIn(await h.post(h.call('ls')))).toStartWith('runtime_stopped');
   expect(await h.session('control { status }', 'past')).toEqual({ control: null });
 });
@@ -234,4 +237,12 @@ test("when the guard's libraries are gone, only a call that may be stopped is de
   const hook = (fields) => h.run(command, { input: JSON.stringify(h.call('ls', fields)) });
   expect(reasonIn(JSON.parse((await hook()).stdout))).toStartWith('authorization_unavailable');
   expect(await hook({ session_id: 's2' })).toEqual({ code: 0, stdout: '', stderr: '' });
+});
+
+test('a running daemon takes in a stop that was written to its file', async () => {
+  await using h = await startGuarded();
+  expect(await h.post(h.call('ls'))).toBeUndefined();
+  const control = { kind: 'stop', scope: { kind: 'all' }, cause: 'person', at: Date.now() };
+  writeStateFile(h.paths, { controls: [control], spentAtResume: {}, isAhead: true });
+  expect(reasonIn(await h.post(h.call('ls')))).toStartWith('runtime_stopped');
 });
