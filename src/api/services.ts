@@ -1,3 +1,4 @@
+import type { Care } from '../care/care.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
@@ -43,6 +44,7 @@ export interface Services {
   awaitOrders: ReturnType<typeof keepOrders>;
   housekeeper: Housekeeper;
   follower: Follower;
+  care: Care;
   ownerToken: string;
   /** Resolves when queries will see all that has happened so far. */
   upToDate(): Promise<void>;

@@ -40,9 +40,7 @@ const handlers: Handlers = {
     };
   },
   records: ({ intake }, owner, message) => receiveItems(intake, owner, message),
-  async forget() {
-    throw new Problem('unavailable', 'This server cannot forget sessions.');
-  },
+  forget: ({ care }, owner, { sessions }) => care.forgetSessions(owner, sessions).then(() => ({})),
   reports({ store, guard, intake, config }, owner, message) {
     const { metadata_only, metadata_only_projects } = config().privacy;
     const keepsContent = !metadata_only && metadata_only_projects.length === 0;

@@ -44,6 +44,8 @@ export const sinceOption = (): Option =>
   new Option('--since <when>', 'from this date or time on: 2027-01-02, yesterday, 7d').argParser(checked);
 export const untilOption = (): Option =>
   new Option('--until <when>', 'up to this time, or to the end of this date').argParser(checked);
+export const beforeOption = (description: string): Option =>
+  new Option('--before <when>', description).argParser(checked);
 
 export interface TimeOptions {
   since?: string;

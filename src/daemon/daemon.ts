@@ -4,6 +4,7 @@ import { ownerTokenOf } from '../api/credentials.ts';
 import { logFault } from '../api/failure.ts';
 import { createMeter } from '../api/meter.ts';
 import type { Services, Status } from '../api/services.ts';
+import { startCare } from '../care/care.ts';
 import { openGuard } from '../guard/guard.ts';
 import { writeDaemonInfo } from '../home/daemon-info.ts';
 import type { Environment, Home } from '../home/home.ts';
@@ -37,8 +38,9 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const config = liveConfig(home);
   const masterKey = loadMasterKey(home, env);
   const store = part(await openStore(home, masterKey, env));
+  const master = createSealer(masterKey);
   const housekeeper = part(startHousekeeper(home, store));
-  const intake = part(createIntake(home, store, createSealer(masterKey), config, env));
+  const intake = part(createIntake(home, store, master, config, env));
   intake.stored.subscribe(housekeeper.nudge);
   part(startExporter({ home, store, intake, config }));
   const follower = part(followTranscripts(home, store, intake, config, env));
@@ -49,12 +51,13 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     store,
     intake,
     follower,
-    master: createSealer(masterKey),
+    master,
     onError,
   });
   const live = part(await joinReplicas(store, intake, guard.ledger, onError));
   const awaitOrders = keepOrders(store, guard.ledger);
   const uplink = part(await openUplink({ home, store, intake, config, guard }));
+  const care = part(startCare({ home, config, store, master, intake, housekeeper, guard }));
   const clients = part(watchClients(store, intake, onError));
 
   async function status(): Promise<Status> {
@@ -86,6 +89,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     meter: createMeter(intake, guard.ledger),
     follower,
     housekeeper,
+    care,
     ownerToken: ownerTokenOf(masterKey),
     upToDate: () => guard.collect().then(intake.settled).then(clients.look),
     status,

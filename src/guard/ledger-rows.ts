@@ -78,10 +78,3 @@ export function withSaved<Result>(
     return result;
   });
 }
-
-export function deleteSession(store: Store, owner: number, sessionId: string): Promise<void> {
-  return store.transact(async ({ db }) => {
-    for (const table of ['approvals', 'decisions'] as const)
-      await db.deleteFrom(table).where('owner', '=', owner).where('session_id', '=', sessionId).execute();
-  });
-}

@@ -15,7 +15,7 @@ import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { type Approval, type ApprovalChange, approvalAfter, isOver } from './approval.ts';
 import { type ControlChange, changedBy, type GuardState, NO_RESTRAINTS } from './controls.ts';
 import { createDecisionWriter } from './decision-log.ts';
-import { deleteSession, type Holdings, readHoldings, withSaved } from './ledger-rows.ts';
+import { type Holdings, readHoldings, withSaved } from './ledger-rows.ts';
 import type { Decision } from './outcome.ts';
 import { readStateFile, stampOfStateFile, writeStateFile } from './state-file.ts';
 
@@ -140,14 +140,17 @@ export async function openLedger(home: Home, store: Store) {
         }
       }),
 
-    /** Removes a session's approvals, decisions and messages. A stop on it stays until it is resumed. */
-    forget: (owner: number, sessionId: string): Promise<void> =>
+    /** For sessions whose rows are about to be deleted. A stop on one stays until it is resumed. */
+    forget: (owner: number, sessionIds: Set<string>): Promise<void> =>
       inTurn(async () => {
-        const isOther = (entry: { sessionId: string }) => entry.sessionId !== sessionId;
-        await deleteSession(store, owner, sessionId);
+        const isOther = (entry: { sessionId: string }) => !sessionIds.has(entry.sessionId);
+        const without = (state: GuardState): GuardState => ({
+          ...state,
+          ...(state.messages && { messages: state.messages.filter(isOther) }),
+          spentAtResume: Object.fromEntries(Object.entries(state.spentAtResume).filter(([id]) => !sessionIds.has(id))),
+        });
         update(owner, { approvals: new Map([...of(owner).approvals].filter(([, approval]) => isOther(approval))) });
-        if (of(owner).state.messages?.every(isOther) === false)
-          await changeState(owner, (state) => ({ ...state, messages: state.messages?.filter(isOther) }));
+        if (!Bun.deepEquals(without(of(owner).state), of(owner).state)) await changeState(owner, without);
       }),
   };
 }

@@ -25,6 +25,7 @@ export const parcelsOf = (records: SessionRecord[]): Parcel[] =>
   [...Map.groupBy(records, (record) => record.sessionId)].map(([sessionId, group]) => ({
     sessionId,
     client: group[0]?.client ?? 'bridge',
+    project: placesNamedBy(group)[0],
     records: group,
   }));
 

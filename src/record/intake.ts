@@ -12,7 +12,7 @@ import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import type { SessionRecord } from '../model/item.ts';
-import { messageOf, Problem } from '../model/problem.ts';
+import { codeOf, messageOf, Problem } from '../model/problem.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import type { Parcel } from '../store/commit.ts';
 import { isOutage } from '../store/outage.ts';
@@ -126,13 +126,24 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
     });
   }
 
+  /** A file that cannot be read at all is set aside like a damaged one, and holds up no other. */
+  function readWaitingFile(path: string) {
+    try {
+      const { items, ...state } = openFrames(master, readFileSync(path));
+      return { records: items.map(readWaiting), ...state };
+    } catch (error) {
+      if (['EMFILE', 'ENFILE', 'ENOMEM'].includes(codeOf(error) ?? '')) throw error;
+      return { records: [], isDamaged: true, isTorn: false };
+    }
+  }
+
   async function storeFiles(paths: string[], mayBeTorn: boolean): Promise<void> {
     for (const path of paths) {
-      const { items, isDamaged, isTorn } = openFrames(master, readFileSync(path));
-      const isWhole = !isDamaged && (mayBeTorn || (!isTorn && items.length > 0));
+      const { records, isDamaged, isTorn } = readWaitingFile(path);
+      const isWhole = !isDamaged && (mayBeTorn || (!isTorn && records.length > 0));
       if (!isWhole) log(home, `${path} is damaged or sealed with another key. It is kept in ${home.damaged}.`);
       const onStored = () => (isWhole ? rmSync(path, { force: true }) : setAside(home, path));
-      add({ owner: LOCAL_OWNER, records: items.map(readWaiting), onStored });
+      add({ owner: LOCAL_OWNER, records, onStored });
       if (pending.length < MAX_RECORDS_PER_COMMIT && pendingBytes < MAX_BYTES_PER_COMMIT) continue;
       await storePending();
       await nextTurn();
@@ -202,6 +213,13 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
             await nextTurn();
             return committer.commit(owner, parcels);
           }),
+    /** Like `settled`, and nothing that was accepted before is left in the journal's files. */
+    async emptyJournal(): Promise<void> {
+      await journal?.turnOver();
+      await nextTurn();
+      await settled();
+      if (outage) throw new Problem('unavailable', `The store cannot be written: ${outage}`);
+    },
     /** Events that are safe on disk and not yet in the store. */
     backlog: (): number => pending.length + waitingFiles(home.queue).length,
     /** Why the store cannot be written, while that lasts. */

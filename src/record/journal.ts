@@ -93,6 +93,13 @@ export function openJournal(folder: string, sealer: Sealer) {
       const segment = await gathering.written;
       return () => release(segment);
     },
+    /** Later appends go to a new file. The earlier ones then leave the disk as soon as the store has them. */
+    async turnOver(): Promise<void> {
+      const previous = current;
+      current = undefined;
+      if (previous?.held === 0) remove(previous);
+      await lastWrite;
+    },
     async close(): Promise<void> {
       await lastWrite;
       if (current?.held === 0) remove(current);

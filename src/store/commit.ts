@@ -13,8 +13,8 @@ import { mergeBatch } from './merge/merge-batch.ts';
 import { createSession } from './merge/sessions.ts';
 import type { Store } from './store.ts';
 import type { BlockRow, Tables } from './tables.ts';
+import { forgottenUntil, inheritTombstones } from './tombstones.ts';
 
-export const ANY_SESSION = '*';
 /** Below this, an imported block waits for repacking like a live one. */
 const MIN_PACKED_BYTES = 64 * 1024;
 
@@ -23,6 +23,8 @@ export interface Parcel {
   sessionId: string;
   client: SessionClient;
   records: SessionRecord[];
+  /** The project as far as the sender knows it, which keeps out a new session of a forgotten one. */
+  project?: string;
   /** The records' items, packed by a Worker. Their bodies may then be left empty. */
   packed?: Packed;
   /** Runs in the same transaction, also when every record is refused. */
@@ -49,9 +51,14 @@ const identityOf = ({ sessionId, item }: { sessionId: string; item: Pick<Item, '
 async function admission(batch: Batch, parcels: Parcel[], sessions: Map<string, OpenSession>) {
   const { tx, owner } = batch;
   const records = parcels.flatMap((parcel) => parcel.records);
-  const ids = [...new Set([ANY_SESSION, ...parcels.map((parcel) => parcel.sessionId)])].map((id) => [owner, id]);
-  const tombstones = await tx.find('tombstones', ['owner', 'session_id'], ids);
-  const forgottenUntil = new Map(tombstones.map((row) => [row.session_id, row.until_at]));
+  const newcomers = parcels.flatMap(({ sessionId, project, records: [first] }) =>
+    project && first && !sessions.has(sessionId)
+      ? { sessionId, projectKey: batch.keyOf(project), at: first.item.at }
+      : [],
+  );
+  await inheritTombstones(tx, owner, newcomers);
+  const ids = parcels.map((parcel) => parcel.sessionId);
+  const refusedUntil = await forgottenUntil(tx, owner, ids);
 
   const hookIds = records.filter(({ item }) => item.kind === 'hook').map(({ item }) => [owner, item.name]);
   const seen = new Set((await tx.find('hooks', ['owner', 'id'], hookIds)).map((row) => row.id));
@@ -63,8 +70,7 @@ async function admission(batch: Batch, parcels: Parcel[], sessions: Map<string, 
     seen.add(identityOf({ sessionId: batch.session(item.session).row.id, item }));
 
   return (record: SessionRecord): boolean => {
-    const until = Math.max(forgottenUntil.get(record.sessionId) ?? -1, forgottenUntil.get(ANY_SESSION) ?? -1);
-    if (Math.floor(record.item.at) <= until) return false;
+    if (Math.floor(record.item.at) <= refusedUntil(record.sessionId)) return false;
     return record.item.kind === 'entry' || seen.size < seen.add(identityOf(record)).size;
   };
 }

@@ -1,6 +1,7 @@
 import type { Tokens } from '../model/tokens.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import type { SessionRow } from './tables.ts';
+import { unlessDamaged } from './unless-damaged.ts';
 
 /** A value and the time of the item that gave it. */
 export type Mark<Value> = [at: number, value: Value];
@@ -28,6 +29,8 @@ export interface SessionDetails {
   unpaired?: { callId: string; isStart: boolean }[];
   /** The keys of the folders that its hooks came from. */
   cwdKeys: number[];
+  /** What the row held before could not be read. `rebuild` brings it back. */
+  isDamaged?: boolean;
 }
 
 type SessionPlace = Pick<SessionRow, 'owner' | 'id'>;
@@ -36,8 +39,12 @@ const placeOf = ({ owner, id }: SessionPlace) => `session ${owner} ${id}`;
 export const sealDetails = (sealer: Sealer, session: SessionPlace, details: SessionDetails): Uint8Array =>
   sealer.sealJson(placeOf(session), details);
 
+/** A damaged row gives empty details, so that its session can still be listed, recorded and stopped. */
 export const openDetails = (sealer: Sealer, session: SessionPlace & Pick<SessionRow, 'sealed'>): SessionDetails =>
-  sealer.openJson(placeOf(session), session.sealed);
+  unlessDamaged(() => sealer.openJson<SessionDetails>(placeOf(session), session.sealed)) ?? {
+    cwdKeys: [],
+    isDamaged: true,
+  };
 
 export const projectIn = (details: SessionDetails): string | undefined => (details.project ?? details.cwd)?.[1];
 

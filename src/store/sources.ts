@@ -69,6 +69,22 @@ export async function saveCursor({ sealer }: Store, tx: Transaction, owner: numb
   await tx.put('sources', [{ ...key, step: cursor.step, damaged: cursor.damaged, sealed }], [...KEY]);
 }
 
+/** A reader's state can hold a title or a folder. */
+export async function redactCursors(
+  sealer: Store['sealer'],
+  tx: Transaction,
+  owner: number,
+  sessionId: string,
+  redactJson: (json: string) => string,
+): Promise<void> {
+  const rows = (await tx.find('sources', ['owner', 'session_id'], [[owner, sessionId]])).map((row) => {
+    const cursor = sealer.openJson<Cursor>(placeOf('source', row), row.sealed);
+    const state = JSON.parse(redactJson(JSON.stringify(cursor.state)));
+    return { ...row, sealed: sealer.sealJson(placeOf('source', row), { ...cursor, state }) };
+  });
+  await tx.put('sources', rows, [...KEY]);
+}
+
 /** Returns those that were not known before. */
 export async function saveDamage(
   { sealer }: Store,

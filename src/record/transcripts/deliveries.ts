@@ -7,6 +7,7 @@ import type { Parcel } from '../../store/commit.ts';
 import type { Transaction } from '../../store/engine.ts';
 import { type DamagedLine, markRead, saveCursor, saveDamage } from '../../store/sources.ts';
 import type { Store } from '../../store/store.ts';
+import { forgottenUntil } from '../../store/tombstones.ts';
 import { list, type Progress } from './progress.ts';
 import type { Delivery } from './protocol.ts';
 
@@ -43,8 +44,13 @@ export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: 
   function parcelOf(waiting: Waiting): Parcel {
     const { path, parcel, source, end } = waiting.delivery;
     async function alongside(tx: Transaction): Promise<void> {
-      if (source) await saveCursor(store, tx, owner, source.stream, source.cursor);
-      if (source) waiting.freshDamage = await saveDamage(store, tx, owner, source.stream, source.damage);
+      if (source) {
+        const { stream, cursor, damage } = source;
+        // Of forgotten lines only the position is kept: a reader's state names their folder and title.
+        const isForgotten = cursor.at <= (await forgottenUntil(tx, owner, [stream.sessionId]))(stream.sessionId);
+        await saveCursor(store, tx, owner, stream, isForgotten ? { ...cursor, state: {}, damaged: 0 } : cursor);
+        waiting.freshDamage = isForgotten ? [] : await saveDamage(store, tx, owner, stream, damage);
+      }
       if (end?.kind === 'read') await markRead(store, tx, owner, path, end.version);
     }
     return { sessionId: '', client: 'bridge', records: [], ...parcel, alongside };

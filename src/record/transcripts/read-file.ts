@@ -121,7 +121,7 @@ async function readOutput(file: FoundFile, main: Identity | undefined, outlet: O
   // Images and documents that a tool fetched are no text, and cannot be redacted.
   if (!item || item.body.includes('\0')) return true;
   const record = { sessionId: main.stream.sessionId, client: main.client, item, facts: [] };
-  await outlet.send({ parcel: parcelOf(main, [record]) }, file.size);
+  await outlet.send({ parcel: parcelOf(open, [record]) }, file.size);
   return true;
 }
 

@@ -34,14 +34,11 @@ export interface OpenStream {
   capture: Capture;
 }
 
-export function parcelOf(
-  { client, stream }: Pick<OpenStream, 'client' | 'stream'>,
-  records: SessionRecord[],
-): Delivery['parcel'] {
+export function parcelOf({ client, stream, project }: OpenStream, records: SessionRecord[]): Delivery['parcel'] {
   const packed = records.length > 0 ? packItems(records.map((record) => record.item)) : undefined;
   for (const { item } of records) item.body = '';
   collectAfter(packed?.rawBytes ?? 0);
-  return { sessionId: stream.sessionId, client, records, packed };
+  return { sessionId: stream.sessionId, client, project, records, packed };
 }
 
 export class StreamIntake {

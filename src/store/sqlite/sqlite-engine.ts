@@ -3,6 +3,7 @@ import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { type Engine, onConflict, quoted, type Transaction } from '../engine.ts';
 import type { Tables } from '../tables.ts';
+import { gated } from './write-gate.ts';
 
 const MAX_CACHED_STATEMENTS = 300;
 const BUSY_TIMEOUT_MS = 10_000;
@@ -80,7 +81,7 @@ export function openSqliteEngine(path: string): Engine {
     db,
     // Taking the connection waits for an open transaction, whose rows may yet be rolled back.
     find: (...lookup) => db.connection().execute(() => operations.find(...lookup)),
-    transact: (work) => db.transaction().execute((transaction) => work({ db: transaction, ...operations })),
+    ...gated((work) => db.transaction().execute((transaction) => work({ db: transaction, ...operations }))),
     // A write transaction holds the whole file already.
     lock: async () => {},
     async close() {

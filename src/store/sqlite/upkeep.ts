@@ -4,6 +4,7 @@ import { Database } from 'bun:sqlite';
 const PAGES_PER_STEP = 256;
 const PAUSE_MS = 2;
 const BUSY_TIMEOUT_MS = 50;
+const REWRITE_TIMEOUT_MS = 30_000;
 
 const isBusy = (error: unknown): boolean => String((error as { code?: string }).code).startsWith('SQLITE_BUSY');
 
@@ -23,4 +24,12 @@ export async function releaseSpace(path: string): Promise<void> {
   } catch (error) {
     if (!isBusy(error)) throw error;
   }
+}
+
+/** Leaves nothing of a deleted row: only a vacuum also clears the unused room within pages. It holds up all writers. */
+export function rewriteFile(path: string): void {
+  using database = new Database(path, { readwrite: true });
+  database.run(`pragma busy_timeout = ${REWRITE_TIMEOUT_MS}; pragma synchronous = full; vacuum`);
+  if (database.query('pragma wal_checkpoint(truncate)').values()[0]?.[0] !== 0)
+    throw new Error('Another program is reading the store, such as a backup.');
 }

@@ -1,0 +1,48 @@
+import { createBirpc } from 'birpc';
+import { messageOf, Problem } from '../model/problem.ts';
+import type { Store } from '../store/store.ts';
+import type { CareCalls } from './care.worker.ts';
+
+const SUBJECTS_PER_STEP = 500;
+
+/** A Worker with its own connection to the store, for the length of one job. `stopped` ends the job between steps. */
+export async function openBulkWorker(store: Store, stopped: AbortSignal) {
+  const worker = new Worker(new URL('./care.worker.ts', import.meta.url));
+  const calls = createBirpc<CareCalls, object>(
+    {},
+    {
+      post: (data) => worker.postMessage(data),
+      on: (hear) => worker.addEventListener('message', ({ data }) => hear(data)),
+      timeout: -1,
+    },
+  );
+  worker.addEventListener('error', ({ message }) => calls.$close(new Error(message)));
+  await calls.open(store.address, store.dataKey).catch((error) => {
+    worker.terminate();
+    throw error;
+  });
+
+  async function write<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (stopped.aborted) throw new Problem('unavailable', 'Hookline is stopping. Run the command again.');
+    return (store.yieldTo?.(work) ?? work()).catch((cause) => {
+      throw new Problem('unavailable', `The store cannot be written: ${messageOf(cause)}`, { cause });
+    });
+  }
+
+  return {
+    calls,
+    write,
+    /** `step` does some of the subjects that it is given, from the first on, and returns a result for each. */
+    async inSteps<Subject, Result>(subjects: Subject[], step: (some: Subject[]) => Promise<Result[]>) {
+      const results: Result[] = [];
+      while (results.length < subjects.length) {
+        const some = subjects.slice(results.length, results.length + SUBJECTS_PER_STEP);
+        results.push(...(await write(() => step(some))));
+        await new Promise(setImmediate);
+      }
+      return results;
+    },
+    [Symbol.asyncDispose]: () => calls.close().finally(() => worker.terminate()),
+  };
+}
+export type BulkWorker = Awaited<ReturnType<typeof openBulkWorker>>;
