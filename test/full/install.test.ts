@@ -69,20 +69,21 @@ test('after work in both clients, uninstall leaves their settings as they were a
 test('`up` offers to install on a terminal, and edits nothing without a yes', async () => {
   await using rig = openRig();
   const isInstalled = () => existsSync(join(rig.home, '.claude/settings.json'));
+  const up = ['sh', '-c', 'hookline up; echo "exit code $?"; exec sleep 600'];
   await rig.hookline('up');
   for (const [keys, outcome, installs] of [
     [['Enter'], 'Nothing was changed', false],
     [['C-d'], 'Nothing was changed', false],
     [['y', 'Enter'], 'checks the whole path', true],
   ]) {
-    const terminal = rig.terminal(['hookline', 'up']);
+    const terminal = rig.terminal(up);
     await terminal.shows('Add its hooks to the settings of Claude Code and Codex?');
     terminal.press(...keys);
     await terminal.shows(outcome);
-    await terminal.shows('Pane is dead (status 0');
+    await terminal.shows('exit code 0');
     expect(isInstalled()).toBe(installs);
   }
-  const again = rig.terminal(['hookline', 'up']);
-  await again.shows('Pane is dead (status 0');
+  const again = rig.terminal(up);
+  await again.shows('exit code 0');
   expect(again.screen()).not.toContain('Add its hooks');
 });
