@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Config } from '../home/config.ts';
 import type { Environment, Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
@@ -27,6 +28,9 @@ export function followTranscripts(
     config,
     env,
   );
-  follower.watch();
+  // A replica's host is a server, whose own transcripts are no part of the record unless hooks are installed there.
+  const watchIfWanted = () => (!store.shared || existsSync(home.runtime)) && follower.watch();
+  if (store.shared) intake.stored.subscribe(watchIfWanted);
+  watchIfWanted();
   return follower;
 }

@@ -10,6 +10,7 @@ import type { Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { createChannel, type Unsubscribe } from '../model/channel.ts';
 import { messageOf, Problem } from '../model/problem.ts';
+import { createTurns } from '../model/turns.ts';
 import type { Transaction } from '../store/engine.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { type Approval, type ApprovalChange, approvalAfter, isOver } from './approval.ts';
@@ -36,16 +37,10 @@ export async function openLedger(home: Home, store: Store) {
   const steps = new Set<Step>();
   let isAhead = false;
   let fileStamp: string | undefined;
-  let lastChange: Promise<unknown> = Promise.resolve();
+  const inTurn = createTurns();
 
   const of = (owner: number): Holdings => owners.get(owner) ?? NOTHING;
   const update = (owner: number, part: Partial<Holdings>) => void owners.set(owner, { ...of(owner), ...part });
-
-  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = lastChange.then(task);
-    lastChange = result.catch(() => {});
-    return result;
-  }
 
   function goOnWithout(error: unknown): void {
     if (store.shared || error instanceof Problem) throw error;

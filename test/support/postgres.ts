@@ -1,25 +1,25 @@
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 
 const ENV = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin', LANG: 'C.UTF-8' };
 const NOBODY = 65534;
-const isRoot = process.getuid() === 0;
+const isRoot = process.getuid?.() === 0;
 
 /** Debian keeps the server's programs off the PATH. */
-function program(name) {
+function program(name: string) {
   const [debians] = [...new Bun.Glob(`/usr/lib/postgresql/*/bin/${name}`).scanSync()].sort().reverse();
   const path = debians ?? Bun.which(name);
-  if (!path) throw new Error(`These tests need PostgreSQL 15 or later, and ${basename(name)} is not installed.`);
+  if (!path) throw new Error(`These tests need PostgreSQL 15 or later, and ${name} is not installed.`);
   return path;
 }
 
 /** PostgreSQL refuses to run as root. The signal ends it with a test run that is killed. */
-const unprivileged = (command) => [
+const unprivileged = (command: string[]) => [
   ...(isRoot ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', '--pdeathsig=QUIT'] : []),
   ...command,
 ];
 
-function run(command) {
+function run(command: string[]) {
   const { success, stdout, stderr } = Bun.spawnSync(command, { env: ENV, cwd: '/' });
   if (!success) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
   return stdout.toString();
@@ -37,11 +37,11 @@ export async function startPostgres({ durable = false } = {}) {
   const data = join(folder, 'data');
   run(unprivileged([program('initdb'), '--no-sync', '--auth=trust', '--username=hookline', '--encoding=UTF8', data]));
   const port = freePort();
-  const urlOf = (database) => `postgres://hookline@127.0.0.1:${port}/${database}`;
+  const urlOf = (database: string) => `postgres://hookline@127.0.0.1:${port}/${database}`;
   const settings = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', fsync: durable ? 'on' : 'off' };
   const options = Object.entries({ ...settings, max_connections: 200 }).map(([name, value]) => `--${name}=${value}`);
-  const psql = (url, statement) => run([program('psql'), '-XAtq', '-c', statement, url]).trim();
-  let server;
+  const psql = (url: string, statement: string) => run([program('psql'), '-XAtq', '-c', statement, url]).trim();
+  let server: Bun.Subprocess;
   let databases = 0;
 
   async function start() {
@@ -66,7 +66,7 @@ export async function startPostgres({ durable = false } = {}) {
     start,
     crash,
     psql,
-    dump: (url) => run([program('pg_dump'), url]),
+    dump: (url: string) => run([program('pg_dump'), url]),
     /** The URL of a new, empty database. */
     createDatabase() {
       const name = `test${++databases}`;

@@ -9,6 +9,7 @@ import { parsePayload } from '../../src/record/normaliser.ts';
 import { createFollower } from '../../src/record/transcripts/follower.ts';
 import { streamItems } from '../../src/store/archive.ts';
 import { openStore, LOCAL_OWNER as owner } from '../../src/store/store.ts';
+import { engineEnvironment } from './engine.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** The store, intake and follower of a throwaway home, in this process. `beforeCommit` sees each import's parcels. */
@@ -19,7 +20,7 @@ export async function openRecorder({ beforeCommit = (_parcels) => {} } = {}) {
   const key = crypto.getRandomValues(new Uint8Array(32));
   createHomeFolders(paths);
   const config = liveConfig(paths);
-  const store = await openStore(paths, key);
+  const store = await openStore(paths, key, engineEnvironment());
   const intake = createIntake(paths, store, createSealer(key), config, env);
   const warnings = [];
   async function commit(parcels) {

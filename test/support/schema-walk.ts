@@ -20,7 +20,7 @@ function argumentsText(args, values) {
     const isRequired = isNonNullType(type) && defaultValue === undefined && fallback === undefined;
     const fields = isInputObjectType(named) ? argumentsText(Object.values(named.getFields()), values) : undefined;
     const given =
-      values.always[name] ?? (isRequired ? (values.ifRequired[name] ?? BY_TYPE[named.name] ?? 'x') : undefined);
+      values.always[name] ?? (isRequired ? (BY_TYPE[named.name] ?? values.ifRequired[name] ?? 'x') : undefined);
     const hasChosenField = fields?.some((field) => Object.hasOwn(values.always, field.split(':')[0]));
     if (given === undefined && !hasChosenField) return [];
     const text = fields

@@ -29,6 +29,8 @@ export interface SearchRequest {
   filter: SearchFilter;
   limit: number;
   after?: Maybe<string>;
+  /** Whose index is read: the viewer's own, unless the filter names a session that was shared with the viewer. */
+  owner?: number;
 }
 
 export interface SearchPage {
@@ -65,13 +67,10 @@ function filterClauses({ sealer }: Store, { session, project, cwd, client, tool,
 export async function search(
   scope: Scope,
   index: SearchIndex,
-  { query, mode, filter, limit, after }: SearchRequest,
+  { query, mode, filter, limit, after, owner = scope.viewer.owner }: SearchRequest,
   maxMs = MAX_PAGE_MS,
 ): Promise<SearchPage> {
-  const {
-    store,
-    viewer: { owner },
-  } = scope;
+  const { store } = scope;
   const deadline = performance.now() + maxMs;
   const start: Position = after ? decode(after) : [END_OF_TIME, 0, 0, 0];
   const [since, until] = [filter.since ?? 0, filter.until ?? END_OF_TIME];

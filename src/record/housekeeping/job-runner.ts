@@ -1,15 +1,10 @@
+import { createTurns } from '../../model/turns.ts';
 import type { Job, Outcome, WorkerSetup } from './housekeeping.worker.ts';
 
 /** Runs jobs one after another in a Worker, which it starts when one is due. */
 export function createJobRunner(setup: WorkerSetup, clearIndex: () => Promise<void>) {
   let worker: Worker | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
-    return result;
-  }
+  const inTurn = createTurns();
 
   function send(job: Job): Promise<Outcome> {
     worker ??= new Worker(new URL('./housekeeping.worker.ts', import.meta.url));

@@ -19,7 +19,7 @@ export interface ReplayPosition {
 export const replayStart = (): ReplayPosition => ({ seq: 0, states: {} });
 
 /** An item with what today's readers make of it. Give it a session's items in order; it changes `states`. */
-function replayItem(
+export function replayItem(
   { id, client }: Pick<SessionRow, 'id' | 'client'>,
   states: ReplayPosition['states'],
   item: SessionRecord['item'],

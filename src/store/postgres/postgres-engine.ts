@@ -1,5 +1,5 @@
 import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression, sql } from 'kysely';
-import { type ClientConfig, Pool, TypeOverrides, types } from 'pg';
+import { Client, type ClientConfig, Pool, TypeOverrides, types } from 'pg';
 import { codeOf, messageOf, Problem } from '../../model/problem.ts';
 import type { Engine } from '../engine.ts';
 import type { Tables } from '../tables.ts';
@@ -10,6 +10,7 @@ import { peersThrough } from './notifications.ts';
 const OLDEST_VERSION = 15;
 const MAX_CONNECTIONS = 10;
 const CONNECT_WITHIN_MS = 5000;
+const FREE_CONNECTION_WITHIN_MS = 30_000;
 /** A replica that is cut off in a transaction holds its owner's lock until the database gives up on it. */
 const ABANDONED_AFTER_MS = 60_000;
 
@@ -49,7 +50,17 @@ async function checkServer(pool: Pool): Promise<void> {
 /** A pool of connections. One that breaks is replaced on its next use, so an outage ends by itself. */
 export async function openPostgresEngine(url: string): Promise<Engine> {
   const settings = settingsFor(url);
-  const pool = new Pool({ ...settings, max: MAX_CONNECTIONS });
+  // A pool gives its clients its own settings, and its limit on waiting for a free one is no limit on connecting.
+  class Connection extends Client {
+    constructor() {
+      super(settings);
+    }
+  }
+  const pool = new Pool({
+    Client: Connection,
+    max: MAX_CONNECTIONS,
+    connectionTimeoutMillis: FREE_CONNECTION_WITHIN_MS,
+  });
   // The query that meets a broken connection reports it. Without a listener the event would end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   await checkServer(pool);

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { serverAt } from '../../model/loopback.ts';
 import { Problem } from '../../model/problem.ts';
+import { createTurns } from '../../model/turns.ts';
 import { checkedId } from '../../record/normaliser.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
 import { ask, callServer } from './call-server.ts';
@@ -27,13 +28,7 @@ export async function openUplink(parts: LinkParts) {
   const { store, guard, config } = parts;
   const saved = await readSaved(store, 'team connection');
   let link = saved && (await openLink(parts, saved));
-  let lastChange: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = lastChange.then(task);
-    lastChange = result.catch(() => {});
-    return result;
-  }
+  const inTurn = createTurns();
 
   /** Asks the server who the token is. Nothing of the record is sent. */
   async function greet({ machine: name, ...request }: ConnectRequest) {

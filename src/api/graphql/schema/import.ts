@@ -3,12 +3,11 @@ import { Problem } from '../../../model/problem.ts';
 import { pageOf } from '../../../query/page.ts';
 import type { Progress } from '../../../record/transcripts/progress.ts';
 import { countDamage, type DamagedLine, listDamage, takeUntoldDamage } from '../../../store/sources.ts';
-import { LOCAL_OWNER } from '../../../store/store.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
 
-/** An import reads this machine's files and names its paths, so it is for the user who runs the daemon alone. */
-const ownFollower = ({ viewer, services }: Context) => (viewer.owner === LOCAL_OWNER ? services.follower : undefined);
+/** An import reads this machine's files and names its paths, so it is for this machine's user alone. */
+const ownFollower = ({ caller, services }: Context) => (caller.isLocal ? services.follower : undefined);
 
 function followerFor(context: Context) {
   const follower = ownFollower(context);

@@ -1,6 +1,7 @@
 import { sessionClientNamed } from '../../../model/client.ts';
 import type { Role } from '../../../model/part.ts';
 import { Problem } from '../../../model/problem.ts';
+import { mayReadContent } from '../../../query/access.ts';
 import { type Maybe, pageOf } from '../../../query/page.ts';
 import { hooksOfHits, sequencesOfHits } from '../../../query/search/hit-links.ts';
 import type { SearchHit } from '../../../query/search/hits.ts';
@@ -105,7 +106,10 @@ interface Arguments {
 async function searchPage(context: Context, { query, mode, filter, limit, after }: Arguments): Promise<Page> {
   const { housekeeper } = context.services;
   const { sessionId, client, ...rest } = filter ?? {};
+  const row = sessionId == null ? undefined : (await findSession(context, sessionId))?.row;
+  const session = row && mayReadContent(context.viewer, { owner: row.owner, session: row.sid }) ? row : undefined;
   const request = {
+    owner: session?.owner ?? context.viewer.owner,
     query,
     mode: mode ?? 'words',
     limit: pageOf({ limit }, DEFAULT_LIMIT).limit,
@@ -114,10 +118,10 @@ async function searchPage(context: Context, { query, mode, filter, limit, after 
       ...rest,
       client: client == null ? null : sessionClientNamed(client),
       // No session has the sid 0, so an unknown one has no hits.
-      session: sessionId == null ? null : ((await findSession(context, sessionId))?.row.sid ?? 0),
+      session: sessionId == null ? null : (session?.sid ?? 0),
     },
   };
-  return housekeeper.withIndex(context.viewer.owner, async (index, backlog) => ({
+  return housekeeper.withIndex(request.owner, async (index, backlog) => ({
     ...(await search(context, index, request)),
     backlog,
   }));
