@@ -3,6 +3,7 @@ import { decisionFormats } from '../clients/decisions.ts';
 import { MAX_PAGE_SIZE } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import { agentsOf } from '../query/agents.ts';
+import { cameOverMcp } from '../query/came-over-mcp.ts';
 import { activityOf } from '../query/session-state.ts';
 import { listSessions, type Session, sessionsById } from '../query/sessions.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
@@ -74,11 +75,16 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
     await log(owner, scope, more.kind, `The user ${more.kind === 'stop' ? 'stopped' : 'paused'} ${titleOf(scope)}.`);
     const sessions = await sessionsIn(owner, scope);
     const mayRun = ({ row }: Session) => 'sessionId' in scope || Date.now() - row.last_at < RECENT_MS;
-    const deaf = sessions.filter((session) => !sendsHooks(session) && mayRun(session));
+    const unheard = sessions.filter(({ row }) => !watchlist.find(row.owner, row.id));
+    const overMcp: Session[] = [];
+    for (const session of unheard) if (await cameOverMcp(store, session.row.sid)) overMcp.push(session);
+    const deaf = unheard.filter((session) => !sendsHooks(session) && !overMcp.includes(session) && mayRun(session));
     const notes = deaf.map(
       ({ row }) =>
         `${row.id} sends no hooks, so Hookline cannot hold it. End it in its terminal, and run \`hookline doctor\`.`,
     );
+    for (const { row } of overMcp)
+      notes.push(`${row.id} reports over MCP, and is held only if it asks before each call. It has not asked lately.`);
     return { sessions, notes, reachable: !('sessionId' in scope && deaf.length > 0) };
   }
 

@@ -1,6 +1,8 @@
 import type { JsonObject } from './json.ts';
 
 export const MCP_SERVER_NAME = 'hookline';
+/** Begins the name of every item that an MCP tool stores. */
+export const MCP_ITEM_PREFIX = 'mcp-';
 export const THREADS_KEY_VARIABLE = 'HOOKLINE_THREADS_KEY';
 
 /** How a client runs an MCP server. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { startHookline } from '../support/daemon.ts';
+import { claudeSession, jsonLines } from '../support/transcripts.ts';
 
 let hookline;
 beforeAll(async () => {
@@ -69,4 +70,17 @@ test('a session belongs to the first credential that names it', async () => {
   const [a, b, c, d] = race.map(({ status }) => status);
   expect([c, d]).toEqual([a, b]);
   expect(a).not.toBe(b);
+});
+
+test("a transcript that has just begun does not take a session from its client's token, and an older one does", async () => {
+  const [own, bridge] = [bearer(await issue('claude-code')), bearer(await issue('bridge'))];
+  const [begun, old] = [
+    claudeSession({ start: new Date().toISOString() }),
+    claudeSession({ start: '2025-01-01T10:00:00Z' }),
+  ];
+  for (const session of [begun, old]) hookline.write(session.file, jsonLines([session.prompt('Hello')]));
+  await hookline.hookline('import');
+  await expect(hookline.post(prompt(old.id), { headers: own })).rejects.toThrow('403');
+  await expect(hookline.post(prompt(begun.id), { headers: bridge })).rejects.toThrow('403');
+  await hookline.post(prompt(begun.id), { headers: own });
 });

@@ -4,6 +4,7 @@
  * fall back to the owner.
  */
 import { Problem } from '../../model/problem.ts';
+import { cameOverMcp } from '../../query/came-over-mcp.ts';
 import type { Store } from '../../store/store.ts';
 import type { Agent, Caller } from '../credentials.ts';
 import type { Services } from '../services.ts';
@@ -14,9 +15,6 @@ declare module '../../store/tables.ts' {
     session_claims: { owner: number; session_id: string; credential: number };
   }
 }
-
-/** The first word in the name of every note that an MCP tool stores. */
-export const MCP_NOTE = 'mcp';
 
 /** A client starts its transcript a moment before its first hook, and the follower may be the faster of the two. */
 const TRANSCRIPT_LEAD_MS = 60_000;
@@ -44,24 +42,15 @@ async function isUnnamed({ store, intake }: Services, owner: number, agent: Agen
   await intake.settled();
   const session = await store.db
     .selectFrom('sessions')
-    .select(({ exists, selectFrom }) => [
-      'client',
-      'first_at',
-      'hook_count',
-      exists(
-        selectFrom('named_items')
-          .select('seq')
-          .whereRef('session', '=', 'sessions.sid')
-          .where('kind', '=', 'note')
-          .where('name', 'like', `${MCP_NOTE} %`),
-      ).as('hasNotes'),
-    ])
+    .select(['sid', 'client', 'first_at', 'hook_count'])
     .where('owner', '=', owner)
     .where('id', '=', sessionId)
     .executeTakeFirst();
   if (!session) return true;
-  const isOnlyTranscript = session.hook_count === 0 && !session.hasNotes && session.client === agent.client;
-  return isOnlyTranscript && session.first_at > Math.max(agent.since, Date.now() - TRANSCRIPT_LEAD_MS);
+  const isNew = session.first_at > Math.max(agent.since, Date.now() - TRANSCRIPT_LEAD_MS);
+  return (
+    isNew && session.client === agent.client && session.hook_count === 0 && !(await cameOverMcp(store, session.sid))
+  );
 }
 
 /** Before a caller writes to a session. Throws unless the session is the caller's, or new and now becomes so. */

@@ -154,3 +154,12 @@ test('a stdio server revives a daemon that died, and after `down` it denies and 
   expect(await mcp.toolNames()).toContain('tool_authorize_codex');
   expect(JSON.parse((await hookline.run(['hookline', 'status', '--json'])).stdout).running).toBe(false);
 });
+
+test('stopping a thread that reports over MCP and has never asked says that the stop may not hold', async () => {
+  await using mcp = await connectMcp(shared, { client: 'claude-code' });
+  const [reporting, asking] = [newId(), newId()];
+  await mcp.call('claude_hook_event', { session_id: reporting, event_name: 'UserPromptSubmit' });
+  await ASK.tool_authorize(mcp, asking);
+  expect(await shared.hookline('stop', reporting)).toContain('only if it asks before each call');
+  expect(await shared.hookline('stop', asking)).not.toContain('only if it asks');
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
 import { startHookline } from '../../support/daemon.ts';
 import { connectMcp, TRANSPORTS } from '../../support/mcp.ts';
+import { claudeSession, jsonLines } from '../../support/transcripts.ts';
 import { newId, overEveryConnection } from './connections.ts';
 
 const LIMIT = 128 * 1024;
@@ -297,4 +298,19 @@ test('240 events a minute are shared by all the connections of a user, and outla
     prompt: 'Hooks are not limited',
   });
   expect((await overStdio.list()).last_sequence).toBe(totals[1] + 1);
+});
+
+test('a transcript gives the same Chat, without its reasoning, and a capture of its words adds nothing', async () => {
+  const claude = claudeSession();
+  const thinking = claude.line('assistant', {
+    message: { id: 'm0', role: 'assistant', content: [{ type: 'thinking', thinking: 'Hm' }] },
+  });
+  shared.write(claude.file, jsonLines([claude.prompt('List it'), thinking, claude.reply('m1', {}, 'One file')]));
+  await shared.hookline('import');
+  await using mcp = await connectMcp(shared, { transport: 'stdio', session: claude.id });
+  await mcp.call('chat_capture', { event_id: 'e1', role: 'assistant', content: 'One file' });
+  expect(linesOf(await mcp.call('chat_events_list'))).toEqual([
+    ['user', 'List it'],
+    ['assistant', 'One file'],
+  ]);
 });

@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Payload } from '../../../clients/catalogues.ts';
 import type { SessionClient } from '../../../model/client.ts';
 import { newEventId, preciseNow } from '../../../model/hook-event.ts';
+import { MCP_ITEM_PREFIX } from '../../../model/mcp-dialect.ts';
 import { Problem } from '../../../model/problem.ts';
 import { sessionsById } from '../../../query/sessions.ts';
 import { notYourThread } from '../../access/session-claims.ts';
@@ -42,7 +43,7 @@ async function record(
   const id =
     tool_use_id && ONCE_PER_CALL.has(hook_event_name)
       ? stableName(to.sessionId, hook_event_name, tool_use_id)
-      : newEventId(at);
+      : MCP_ITEM_PREFIX + newEventId(at);
   const records = intake.normalise({ id, at, client, origin: {}, text: JSON.stringify(payload) }, payload, false);
   for (const { item } of records) item.meta = to.meta;
   await intake.accept(call.viewer.owner, records);
