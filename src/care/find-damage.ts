@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { Problem } from '../model/problem.ts';
 import { collectAfter } from '../record/collect-after.ts';
-import { openBlock } from '../store/archive.ts';
+import { openBlock } from '../store/sealed-block.ts';
 import { openDetails } from '../store/session-details.ts';
 import type { Store } from '../store/store.ts';
 

@@ -6,7 +6,7 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { Item } from '../model/item.ts';
 import { Problem } from '../model/problem.ts';
-import { type ItemRef, readItems } from '../store/archive.ts';
+import { type ItemRef, type OpenBlocks, readItems } from '../store/archive.ts';
 import type { Store } from '../store/store.ts';
 
 declare module '../store/tables.ts' {
@@ -30,6 +30,7 @@ export interface Viewer {
 export interface Scope {
   store: Store;
   viewer: Viewer;
+  blocks?: OpenBlocks;
 }
 
 /** What a person may see now. */
@@ -88,11 +89,11 @@ export type ContentRef = ItemRef & { owner: number };
 
 /** Undefined for each item that the viewer may not read. */
 export async function readContent(
-  { store, viewer }: Scope,
+  { store, viewer, blocks }: Scope,
   refs: readonly (ContentRef | undefined)[],
 ): Promise<(Item | Problem | undefined)[]> {
   const allowed = refs.filter((ref): ref is ContentRef => ref !== undefined && mayReadContent(viewer, ref));
-  const items = await readItems(store, allowed);
+  const items = await readItems(store, allowed, blocks);
   const byRef = new Map(allowed.map((ref, index) => [ref, items[index]]));
   return refs.map((ref) => ref && byRef.get(ref));
 }

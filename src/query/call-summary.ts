@@ -1,17 +1,9 @@
 import { toolboxes } from '../clients/toolboxes.ts';
 import type { SessionClient } from '../model/client.ts';
 import { asObject, asText, type Json } from '../model/json.ts';
+import { shortLine } from '../model/short-line.ts';
 
-const MAX_LINE_CHARACTERS = 200;
 const TELLING_FIELDS = ['description', 'pattern', 'query', 'url', 'skill', 'task_name', 'path', 'prompt', 'message'];
-
-export function shortLine(text: string, maxCharacters = MAX_LINE_CHARACTERS): string {
-  const line = text
-    .slice(0, 4 * maxCharacters)
-    .replace(/\s+/g, ' ')
-    .trim();
-  return line.length > maxCharacters ? `${line.slice(0, maxCharacters - 1).toWellFormed()}…` : line;
-}
 
 /** What a call is about, in one line: its command, its files, or the most telling field of its input. */
 export function summaryOfCall(client: SessionClient, name: string, input: Json | undefined): string {

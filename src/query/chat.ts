@@ -85,15 +85,12 @@ export async function promptsOf({ store }: Scope, sessions: readonly Session[]):
   return eachOf(sids, lines);
 }
 
-const markedText =
-  (role: Role, mark: 'firstPrompt' | 'lastReply') => async (scope: Scope, sessions: readonly Session[]) => {
-    const refs = sessions.map(({ row, details }) => ({
-      owner: row.owner,
-      session: row.sid,
-      role,
-      seq: details[mark]?.[1],
-    }));
-    return (await readParts(scope, refs)).map((part) => (typeof part === 'string' ? part : undefined));
-  };
-export const firstPromptsOf = markedText('user', 'firstPrompt');
-export const lastRepliesOf = markedText('assistant', 'lastReply');
+export async function lastRepliesOf(scope: Scope, sessions: readonly Session[]): Promise<(string | undefined)[]> {
+  const refs = sessions.map(({ row, details }) => ({
+    owner: row.owner,
+    session: row.sid,
+    role: 'assistant' as const,
+    seq: details.lastReply?.[1],
+  }));
+  return (await readParts(scope, refs)).map((part) => (typeof part === 'string' ? part : undefined));
+}

@@ -1,7 +1,8 @@
 import { SHELL_TOOL } from '../clients/toolbox.ts';
+import { shortLine } from '../model/short-line.ts';
 import type { CallRow } from '../store/tables.ts';
 import { mayReadContent, type Scope } from './access.ts';
-import { shortLine, summaryOfCall } from './call-summary.ts';
+import { summaryOfCall } from './call-summary.ts';
 import { allCallsOf, inputsOf, outputsOf } from './calls.ts';
 import { contentOfLines, lastRepliesOf, promptsOf } from './chat.ts';
 import { filesOfSessions } from './files.ts';

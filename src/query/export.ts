@@ -1,5 +1,6 @@
 import { Problem } from '../model/problem.ts';
-import { type NumberedItem, streamItems } from '../store/archive.ts';
+import { streamItems } from '../store/archive.ts';
+import type { NumberedItem } from '../store/sealed-block.ts';
 import { projectIn } from '../store/session-details.ts';
 import { mayReadContent, type Scope } from './access.ts';
 import { type ChatLine, chatPage, contentOfLines } from './chat.ts';

@@ -35,7 +35,11 @@ async function fill(
 ) {
   const { client } = session;
   if (client === 'bridge' || pages.length === 0) return;
-  for await (const items of streamItems(store, session.sid)) {
+  // A session that was recorded before it was imported begins with all its hooks.
+  const blocks = store.db.selectFrom('blocks').where('session', '=', session.sid);
+  const { first } = await blocks.select(({ fn }) => fn.min('first_entry').as('first')).executeTakeFirstOrThrow();
+  if (first === null) return;
+  for await (const items of streamItems(store, session.sid, first)) {
     for (const { item } of items) {
       if (item.kind !== 'entry') continue;
       for (const page of pages.filter(belongs(item))) {
@@ -104,7 +108,9 @@ export async function transcriptCounts(
     .where(inSight(viewer))
     .where('project_key', 'in', projectKeys)
     .where(({ exists, selectFrom }) =>
-      exists(selectFrom('blocks').select('id').whereRef('session', '=', 'sessions.sid').where('entries', '>', 0)),
+      exists(
+        selectFrom('blocks').select('id').whereRef('session', '=', 'sessions.sid').where('first_entry', 'is not', null),
+      ),
     )
     .groupBy('project_key')
     .execute();

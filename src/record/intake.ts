@@ -27,8 +27,11 @@ import { recordOf } from './records.ts';
 
 const GATHER_MS = 25;
 const RETRY_MS = 1000;
-const MAX_RECORDS_PER_COMMIT = 500;
-const MAX_BYTES_PER_COMMIT = 4 * 1024 * 1024;
+/** This many records in one wait are a flood. It gathers for longer, since a large commit costs half as much per record. */
+const FLOOD_RECORDS = 50;
+const FLOOD_GATHER_MS = 200;
+const MAX_RECORDS_PER_COMMIT = 1500;
+const MAX_BYTES_PER_COMMIT = 8 * 1024 * 1024;
 /** While the store cannot be written, this much waits in memory. Beyond it, hooks use their queue. */
 const MAX_PENDING_BYTES = 128 * 1024 * 1024;
 
@@ -173,7 +176,8 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
   function flushIn(delayMs: number): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      inTurn(() => flush(outage !== undefined));
+      if (delayMs === GATHER_MS && pending.length >= FLOOD_RECORDS) flushIn(FLOOD_GATHER_MS);
+      else inTurn(() => flush(outage !== undefined));
     }, delayMs);
   }
 

@@ -1,142 +1,139 @@
+// Reads a session's items. Repacking may replace blocks between two queries; a reader then lists them again.
+import { LRUCache } from 'lru-cache';
 import type { Item } from '../model/item.ts';
 import { Problem } from '../model/problem.ts';
-import type { Sealer } from '../privacy/sealer.ts';
-import { copyOf, decodeSeqs, encodeSeqs, type Packed, unpackItems } from './block-format.ts';
+import { copyOf, decodeRuns } from './block-format.ts';
+import { type NumberedItem, openBlock } from './sealed-block.ts';
 import type { Store } from './store.ts';
-import { type BlockRow, flag } from './tables.ts';
 
 export interface ItemRef {
   session: number;
   seq: number;
 }
-export interface NumberedItem {
-  seq: number;
-  item: Item;
-}
-type BlockPlace = Pick<BlockRow, 'owner' | 'session' | 'seqs'>;
 type Archive = Pick<Store, 'db' | 'sealer'>;
 
 const LOAD_BYTES = 256 * 1024;
 const MAX_BLOCKS_PER_LOAD = 200;
+const MAX_OPEN_BYTES = 16 * 1024 * 1024;
 
-const placeOf = ({ owner, session, seqs }: BlockPlace) => `block ${owner} ${session} ${seqs}`;
+type Opened = NumberedItem[] | Problem;
 
-/** `items` are those in `packed`, in order of seq. Their bodies are not read. */
-export function sealBlock(
-  sealer: Sealer,
-  { owner, session, loose }: { owner: number; session: number; loose: boolean },
-  items: NumberedItem[],
-  packed: Packed,
-): Omit<BlockRow, 'id'> {
-  const seqs = encodeSeqs(items.map(({ seq }) => seq));
-  return {
-    owner,
-    session,
-    first_seq: items[0]?.seq ?? 0,
-    last_seq: items.at(-1)?.seq ?? 0,
-    seqs,
-    first_at: Math.floor(items.reduce((first, { item }) => Math.min(first, item.at), Infinity)),
-    last_at: Math.floor(items.reduce((last, { item }) => Math.max(last, item.at), 0)),
-    entries: items.filter(({ item }) => item.kind === 'entry').length,
-    raw_bytes: packed.rawBytes,
-    loose: flag(loose),
-    sealed: sealer.seal(placeOf({ owner, session, seqs }), packed.bytes),
-  };
+/** Blocks that were opened for one answer, by id. Its fields often want different items of the same ones. */
+export type OpenBlocks = LRUCache<number, Opened>;
+export const noOpenBlocks = (): OpenBlocks => new LRUCache({ maxSize: MAX_OPEN_BYTES });
+
+/** Consecutive items of one block. */
+interface Run {
+  first: number;
+  last: number;
+  /** The place of `first` in its block. */
+  index: number;
+  block: { id: number; raw_bytes: number };
 }
 
-export function openBlock(sealer: Sealer, block: BlockPlace & Pick<BlockRow, 'id' | 'sealed'>): NumberedItem[] {
-  try {
-    const seqs = decodeSeqs(block.seqs);
-    return unpackItems(sealer.open(placeOf(block), block.sealed)).map((item, index) => ({
-      seq: seqs[index] ?? -1,
-      item,
-    }));
-  } catch (cause) {
-    throw new Problem('unavailable', `Block ${block.id} of the archive is damaged. Run \`hookline doctor\`.`, {
-      cause,
-    });
-  }
-}
-
-const blocksBetween = ({ db }: Archive, session: number, first: number, last: number) =>
-  db
+async function runsBetween({ db }: Archive, session: number, from: number, to: number): Promise<Run[]> {
+  const blocks = await db
     .selectFrom('blocks')
-    .select(['id', 'first_seq', 'seqs', 'raw_bytes'])
+    .select(['id', 'seqs', 'raw_bytes'])
     .where('session', '=', session)
-    .where('last_seq', '>=', first)
-    .where('first_seq', '<=', last)
+    .where('last_seq', '>=', from)
+    .where('first_seq', '<=', to)
     .execute();
-type ListedBlock = Awaited<ReturnType<typeof blocksBetween>>[number];
+  const runs: Run[] = [];
+  for (const block of blocks) {
+    let index = 0;
+    for (const [first, last] of decodeRuns(block.seqs)) {
+      if (last >= from && first <= to) runs.push({ first, last, index, block });
+      index += last - first + 1;
+    }
+  }
+  return runs.sort((a, b) => a.first - b.first);
+}
 
 /** A live session has a block for every commit, and a query for each would cost more than opening it. */
-function* inLoads(blocks: ListedBlock[]): Generator<{ load: ListedBlock[]; following?: ListedBlock }> {
+function* inLoads(runs: Run[]): Generator<Run[]> {
   let [start, bytes] = [0, 0];
-  for (const [index, block] of blocks.entries()) {
+  for (const [index, { block }] of runs.entries()) {
     bytes += block.raw_bytes;
-    const following = blocks[index + 1];
-    if (following && bytes < LOAD_BYTES && index - start < MAX_BLOCKS_PER_LOAD) continue;
-    yield { load: blocks.slice(start, index + 1), following };
+    if (index < runs.length - 1 && bytes < LOAD_BYTES && index - start < MAX_BLOCKS_PER_LOAD) continue;
+    yield runs.slice(start, index + 1);
     [start, bytes] = [index + 1, 0];
   }
 }
 
-/** Undefined when one of the blocks has been repacked since it was listed. */
-async function loadBlocks(
-  { db, sealer }: Archive,
-  listed: ListedBlock[],
-  onDamage: (problem: Problem, block: BlockPlace) => void,
-): Promise<NumberedItem[] | undefined> {
-  const blocks = await db
-    .selectFrom('blocks')
-    .select(['id', 'owner', 'session', 'seqs', 'sealed'])
-    .where(
-      'id',
-      'in',
-      listed.map(({ id }) => id),
-    )
-    .execute();
-  if (blocks.length < listed.length) return;
-  return blocks.flatMap((block) => {
-    try {
-      return openBlock(sealer, block);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      onDamage(error, block);
-      return [];
-    }
-  });
+function openOrReport(...block: Parameters<typeof openBlock>): Opened {
+  try {
+    return openBlock(...block);
+  } catch (error) {
+    if (error instanceof Problem) return error;
+    throw error;
+  }
+}
+
+/** The block of each run; undefined when one of them is gone. */
+async function load({ db, sealer }: Archive, runs: Run[], open: OpenBlocks): Promise<Opened[] | undefined> {
+  const blocks = new Map(runs.map(({ block }) => [block.id, open.get(block.id)]));
+  const missing = [...blocks.keys()].filter((id) => !blocks.get(id));
+  const query = db.selectFrom('blocks').select(['id', 'owner', 'session', 'seqs', 'raw_bytes', 'sealed']);
+  const rows = missing.length > 0 ? await query.where('id', 'in', missing).execute() : [];
+  if (rows.length < missing.length) return;
+  for (const row of rows) {
+    const opened = open.get(row.id) ?? openOrReport(sealer, row);
+    open.set(row.id, opened, { size: row.raw_bytes + 1 });
+    blocks.set(row.id, opened);
+  }
+  return runs.map(({ block }) => blocks.get(block.id) ?? []);
 }
 
 type Found = Item | Problem;
 
-async function readFromSession(archive: Archive, session: number, seqs: number[]): Promise<Map<number, Found>> {
-  const wanted = new Set(seqs);
+async function readFromSession(
+  archive: Archive,
+  session: number,
+  seqs: number[],
+  open: OpenBlocks,
+): Promise<Map<number, Found>> {
+  const sorted = [...new Set(seqs)].sort((a, b) => a - b);
+  const wanted = new Map<Run, number[]>();
+  let next = 0;
+  for (const run of await runsBetween(archive, session, sorted[0] ?? 0, sorted.at(-1) ?? 0)) {
+    for (let seq = sorted[next]; seq !== undefined && seq <= run.last; seq = sorted[++next]) {
+      if (seq >= run.first) wanted.getOrInsert(run, []).push(seq);
+    }
+  }
+
   const found = new Map<number, Found>();
-  const sorted = seqs.toSorted((a, b) => a - b);
-  const listed = await blocksBetween(archive, session, sorted[0] ?? 0, sorted.at(-1) ?? 0);
-  for (const { load } of inLoads(listed.filter((block) => decodeSeqs(block.seqs).some((seq) => wanted.has(seq))))) {
-    const items = await loadBlocks(archive, load, (problem, block) => {
-      for (const seq of decodeSeqs(block.seqs)) found.set(seq, problem);
-    });
-    if (!items) return readFromSession(archive, session, seqs);
-    for (const { seq, item } of items) if (wanted.has(seq)) found.set(seq, copyOf(item));
+  for (const runs of inLoads([...wanted.keys()])) {
+    const blocks = await load(archive, runs, open);
+    if (!blocks) return readFromSession(archive, session, seqs, open);
+    for (const [place, run] of runs.entries()) {
+      const block = blocks[place] ?? [];
+      for (const seq of wanted.get(run) ?? []) {
+        const item = block instanceof Problem ? block : block[run.index + seq - run.first]?.item;
+        if (item) found.set(seq, item instanceof Problem ? item : copyOf(item));
+      }
+    }
   }
   return found;
 }
 
-/** Opens each block once. An item of a damaged block comes back as its Problem, so that it costs no other item. */
-export async function readItems(archive: Archive, refs: readonly ItemRef[]): Promise<(Found | undefined)[]> {
+/** An item of a damaged block comes back as its Problem, so that it costs no other item. */
+export async function readItems(
+  archive: Archive,
+  refs: readonly ItemRef[],
+  open = noOpenBlocks(),
+): Promise<(Found | undefined)[]> {
   const sessions = new Map<number, Map<number, Found>>();
   await Promise.all(
     [...Map.groupBy(refs, (ref) => ref.session)].map(async ([session, group]) => {
       const seqs = group.map((ref) => ref.seq);
-      sessions.set(session, await readFromSession(archive, session, seqs));
+      sessions.set(session, await readFromSession(archive, session, seqs, open));
     }),
   );
   return refs.map(({ session, seq }) => sessions.get(session)?.get(seq));
 }
 
-/** A session's items from `fromSeq` on, in order of seq, about a block at a time. A damaged block is passed over. */
+/** A session's items from `fromSeq` on, in order of seq and in bounded memory. `onDamage` hears of a damaged block once. */
 export async function* streamItems(
   archive: Archive,
   session: number,
@@ -145,21 +142,21 @@ export async function* streamItems(
     throw problem;
   },
 ): AsyncGenerator<NumberedItem[]> {
-  const blocks = await blocksBetween(archive, session, fromSeq, Number.MAX_SAFE_INTEGER);
-  blocks.sort((a, b) => a.first_seq - b.first_seq);
-  let next = fromSeq;
-  let waiting: NumberedItem[] = [];
-  for (const { load, following } of inLoads(blocks)) {
-    const items = await loadBlocks(archive, load, (problem) => onDamage(problem));
-    if (!items) return yield* streamItems(archive, session, next, onDamage);
-    // Ranges can overlap, so only what lies before the next block's start is in its final order.
-    const limit = following?.first_seq ?? Infinity;
-    const open = waiting.concat(items.filter(({ seq }) => seq >= next)).sort((a, b) => a.seq - b.seq);
-    const ready = open.filter(({ seq }) => seq < limit);
-    waiting = open.slice(ready.length);
-    const last = ready.at(-1);
-    if (!last) continue;
-    next = last.seq + 1;
-    yield ready;
+  const all = await runsBetween(archive, session, fromSeq, Number.MAX_SAFE_INTEGER);
+  const lastRuns = new Map(all.map((run) => [run.block.id, run]));
+  const open = noOpenBlocks();
+  for (const runs of inLoads(all)) {
+    const blocks = await load(archive, runs, open);
+    if (!blocks) return yield* streamItems(archive, session, Math.max(fromSeq, runs[0]?.first ?? 0), onDamage);
+    const items = runs.flatMap((run, place) => {
+      const block = blocks[place] ?? [];
+      const isLast = lastRuns.get(run.block.id) === run;
+      if (isLast) open.delete(run.block.id);
+      if (!(block instanceof Problem))
+        return block.slice(run.index + Math.max(0, fromSeq - run.first), run.index + run.last - run.first + 1);
+      if (isLast) onDamage(block);
+      return [];
+    });
+    if (items.length > 0) yield items;
   }
 }

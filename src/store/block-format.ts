@@ -77,11 +77,8 @@ export function encodeSeqs(seqs: number[]): string {
   return runs.map((run) => run.join('-')).join(',');
 }
 
-export function decodeSeqs(text: string): number[] {
-  const seqs: number[] = [];
-  for (const run of text.split(',')) {
-    const [first = 0, last = 0] = run.split('-').map(Number);
-    for (let seq = first; seq <= last; seq++) seqs.push(seq);
-  }
-  return seqs;
-}
+export const decodeRuns = (text: string) =>
+  text.split(',').map((run) => run.split('-').map(Number) as [first: number, last: number]);
+
+export const decodeSeqs = (text: string): number[] =>
+  decodeRuns(text).flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset));

@@ -5,12 +5,12 @@
  */
 import type { SessionClient } from '../model/client.ts';
 import type { Item, SessionRecord } from '../model/item.ts';
-import { sealBlock } from './archive.ts';
 import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
 import type { Transaction } from './engine.ts';
 import { Batch, columnText, type OpenSession } from './merge/batch.ts';
 import { mergeBatch } from './merge/merge-batch.ts';
 import { createSession } from './merge/sessions.ts';
+import { sealBlock } from './sealed-block.ts';
 import type { Store } from './store.ts';
 import type { BlockRow, Tables } from './tables.ts';
 import { forgottenUntil, inheritTombstones } from './tombstones.ts';
@@ -97,7 +97,9 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
     sessions.set(parcel.sessionId, session);
     const { row } = session;
 
-    const items = records.map((record) => {
+    const items = records.map((record, index) => {
+      if (isWhole && parcel.packed)
+        batch.bodies.set(record.item, () => parcel.packed && unpackItems(parcel.packed.bytes)[index]);
       const seq = row.next_seq++;
       const { kind, name } = record.item;
       if (kind === 'file' || kind === 'note')

@@ -1,4 +1,4 @@
-import type { NumberedItem } from './archive.ts';
+import type { NumberedItem } from './sealed-block.ts';
 import { callsOfParts, searchableParts } from './searchable-parts.ts';
 import type { Store } from './store.ts';
 import type { BlockRow, SessionRow } from './tables.ts';

@@ -5,10 +5,10 @@
  */
 import { constants, zstdCompressSync } from 'node:zlib';
 import { Problem } from '../model/problem.ts';
-import { type NumberedItem, openBlock, sealBlock } from './archive.ts';
 import { copyOf, packItems } from './block-format.ts';
 import { inBatch } from './commit.ts';
 import { arrangeItems, groupsToRepack } from './repack-plan.ts';
+import { type NumberedItem, openBlock, sealBlock } from './sealed-block.ts';
 import type { Store } from './store.ts';
 import type { BlockRow, SessionRow } from './tables.ts';
 

@@ -3,7 +3,7 @@ import type { Item } from '../model/item.ts';
 import type { Json } from '../model/json.ts';
 import type { Role } from '../model/part.ts';
 import { facetTerm } from '../privacy/terms.ts';
-import type { NumberedItem } from './archive.ts';
+import type { NumberedItem } from './sealed-block.ts';
 import type { Store } from './store.ts';
 import type { CallRow, SessionRow } from './tables.ts';
 

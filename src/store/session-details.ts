@@ -1,3 +1,4 @@
+import { MAX_TITLE_CHARACTERS, shortLine } from '../model/short-line.ts';
 import type { Tokens } from '../model/tokens.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import type { SessionRow } from './tables.ts';
@@ -20,8 +21,9 @@ export interface SessionDetails {
   interactive?: Mark<boolean>;
   /** The newest run that has started. */
   openRun?: Mark<string>;
-  /** The seqs of the main thread's first prompt and last reply. */
-  firstPrompt?: Mark<number>;
+  /** The start of its first prompt, so that a list of sessions opens no block. */
+  opening?: Mark<string>;
+  /** The seq of the main thread's last reply. */
   lastReply?: Mark<number>;
   /** The client's own total, by model. */
   total?: Mark<Record<string, Tokens>>;
@@ -47,5 +49,9 @@ export const openDetails = (sealer: Sealer, session: SessionPlace & Pick<Session
   };
 
 export const projectIn = (details: SessionDetails): string | undefined => (details.project ?? details.cwd)?.[1];
+
+/** The client's title for it; else the start of its first prompt. It is content. */
+export const titleIn = ({ title, opening }: SessionDetails): string | undefined =>
+  title ? shortLine(title[1], MAX_TITLE_CHARACTERS) : opening?.[1];
 
 export const agentPlace = (session: number, agentId: string): string => `agent ${session} ${agentId}`;

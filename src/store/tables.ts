@@ -61,8 +61,8 @@ export interface BlockRow extends InSession {
   seqs: string;
   first_at: number;
   last_at: number;
-  /** How many of its items are transcript entries. */
-  entries: number;
+  /** The seq of its first transcript entry. */
+  first_entry: number | null;
   raw_bytes: number;
   loose: Flag;
   sealed: Uint8Array;

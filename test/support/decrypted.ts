@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { loadMasterKey } from '../../src/privacy/master-key.ts';
 import { createSealer, subkey } from '../../src/privacy/sealer.ts';
 import { openFrames } from '../../src/record/frames.ts';
-import { openBlock } from '../../src/store/archive.ts';
 import { copyOf } from '../../src/store/block-format.ts';
+import { openBlock } from '../../src/store/sealed-block.ts';
 import { openStore } from '../../src/store/store.ts';
 
 /** GCM is a counter mode, so any sealed column can be read without knowing the place that it is bound to. */

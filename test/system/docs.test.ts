@@ -70,7 +70,8 @@ test("every TOML example is valid settings or rules, unless it is Codex's own", 
 
 function invocationsIn(node) {
   if (typeof node !== 'object' || node === null) return [];
-  if (node.type === 'Command' && node.name?.value === 'hookline') return [node.suffix.map((word) => word.value)];
+  if (node.type === 'Command' && node.name?.value === 'hookline')
+    return [node.suffix.flatMap((word) => word.value ?? [])];
   return Object.values(node).flatMap(invocationsIn);
 }
 

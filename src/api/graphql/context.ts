@@ -1,6 +1,7 @@
 import DataLoader from 'dataloader';
 import { type Scope, viewerOf } from '../../query/access.ts';
 import type { Session } from '../../query/sessions.ts';
+import { noOpenBlocks } from '../../store/archive.ts';
 import { authenticate, type Caller } from '../credentials.ts';
 import type { Services } from '../services.ts';
 
@@ -29,7 +30,7 @@ const MAX_KEYS_PER_QUERY = 400;
 
 export async function createContext(services: Services, caller: Caller, request: Request): Promise<Context> {
   const { store } = services;
-  const scope = { store, viewer: await viewerOf(store, caller.viewer.owner) };
+  const scope = { store, viewer: await viewerOf(store, caller.viewer.owner), blocks: noOpenBlocks() };
   async function recheck(): Promise<void> {
     await authenticate(services, request);
     scope.viewer.admin = (await viewerOf(store, caller.viewer.owner)).admin;

@@ -4,7 +4,7 @@ import type { Item } from '../../model/item.ts';
 import { asObject } from '../../model/json.ts';
 import type { Role } from '../../model/part.ts';
 import { Problem } from '../../model/problem.ts';
-import type { NumberedItem } from '../../store/archive.ts';
+import type { NumberedItem } from '../../store/sealed-block.ts';
 import type { Candidate } from '../../store/search-index.ts';
 import {
   callsOfParts,

@@ -1,5 +1,7 @@
+import { partsOf } from '../../clients/parts.ts';
 import { isMadeUpRunId } from '../../model/fact.ts';
 import type { Item } from '../../model/item.ts';
+import { MAX_TITLE_CHARACTERS, shortLine } from '../../model/short-line.ts';
 import type { MessageRow } from '../tables.ts';
 import { type Batch, distinct, Keyed, type OpenSession, optionalText, type Stated } from './batch.ts';
 import type { ToolLine } from './calls.ts';
@@ -40,6 +42,13 @@ function findTwin(sameText: MessageRow[], { fact }: Stated<'message'>, runKey: n
   const isSamePlace = (row: MessageRow) =>
     row.repeat === (fact.repeat ?? 0) && (fact.agentId !== undefined || (runKey !== null && row.run_key === runKey));
   return sameText.find(isSamePlace) ?? sameText.find((row) => (row.sources & bits) === 0);
+}
+
+function noteOpening(batch: Batch, { session: { row, details }, item }: Stated<'message'>): void {
+  if (details.opening && details.opening[0] < item.at) return;
+  const prompt = partsOf(row.client, batch.bodies.get(item)?.() ?? item).find(({ role }) => role === 'user')?.content;
+  if (typeof prompt === 'string')
+    details.opening = earliest(details.opening, item.at, shortLine(prompt, MAX_TITLE_CHARACTERS));
 }
 
 /** Adds to the Chat in the order of the items. Returns the made-up runs that turned out to be known ones. */
@@ -100,7 +109,7 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
     row.sources |= bits;
     changed.add(row);
     if (fact.agentId) continue;
-    if (fact.role === 'user') session.details.firstPrompt = earliest(session.details.firstPrompt, item.at, seq);
+    if (fact.role === 'user') noteOpening(batch, next);
     else session.details.lastReply = latest(session.details.lastReply, item.at, seq);
   }
   await batch.tx.put('messages', [...changed], ['session', 'sequence']);

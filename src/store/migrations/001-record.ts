@@ -28,9 +28,9 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
     'create index sessions_to_repack on sessions (loose_bytes) where loose_bytes > 0',
 
     `create table blocks (id ${serial}, ${inSession}, first_seq bigint not null, last_seq bigint not null,
-      seqs ${text} not null, first_at bigint not null, last_at bigint not null, entries bigint not null,
+      seqs ${text} not null, first_at bigint not null, last_at bigint not null, first_entry bigint,
       raw_bytes bigint not null, loose smallint not null, sealed ${bytes} not null)`,
-    'create index blocks_by_seq on blocks (session, last_seq, first_seq, seqs)',
+    'create index blocks_by_seq on blocks (session, last_seq, first_seq, first_entry, raw_bytes, seqs)',
     `create table named_items (${inSession}, kind ${text} not null, name ${text} not null, seq bigint not null,
       primary key (session, kind, name)) ${clustered}`,
     `create table labels (owner bigint not null, key bigint not null, sealed ${bytes} not null,

@@ -1,23 +1,15 @@
 import { mayReadContent } from '../../../query/access.ts';
-import { shortLine } from '../../../query/call-summary.ts';
-import {
-  type ChatLine,
-  chatPages,
-  contentOfLines,
-  firstPromptsOf,
-  lastRepliesOf,
-  promptsOf,
-} from '../../../query/chat.ts';
+import { type ChatLine, chatPages, contentOfLines, lastRepliesOf, promptsOf } from '../../../query/chat.ts';
 import { digestsOf } from '../../../query/digest.ts';
 import { pageOf } from '../../../query/page.ts';
 import { runsOf } from '../../../query/runs.ts';
 import { requireSession } from '../../../query/sessions.ts';
+import { titleIn } from '../../../store/session-details.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
 import { RunRef, SessionRef, ToolCallRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
 
-const MAX_TITLE_CHARACTERS = 120;
 const ChatRole = enumOf('ChatRole', ['user', 'assistant', 'tool_call', 'tool_result']);
 
 const runOf = async (context: Context, line: ChatLine) =>
@@ -88,12 +80,8 @@ builder.objectFields(SessionRef, (t) => ({
   title: t.string({
     nullable: true,
     description: "The client's title for it; else the start of its first prompt.",
-    async resolve(session, _, context) {
-      const { row, details } = session;
-      if (!mayReadContent(context.viewer, { owner: row.owner, session: row.sid })) return null;
-      const title = details.title?.[1] ?? (await context.load(firstPromptsOf, session));
-      return title && shortLine(title, MAX_TITLE_CHARACTERS);
-    },
+    resolve: ({ row, details }, _, { viewer }) =>
+      mayReadContent(viewer, { owner: row.owner, session: row.sid }) ? titleIn(details) : null,
   }),
   lastReply: t.string({ nullable: true, resolve: (session, _, context) => context.load(lastRepliesOf, session) }),
   prompts: t.stringList({

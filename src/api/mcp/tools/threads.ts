@@ -1,13 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { Problem } from '../../../model/problem.ts';
 import type { Scope } from '../../../query/access.ts';
-import { firstPromptsOf } from '../../../query/chat.ts';
 import { sequencesOfHits } from '../../../query/search/hit-links.ts';
 import type { SearchHit } from '../../../query/search/hits.ts';
 import { search } from '../../../query/search/search.ts';
 import { markedSnippet } from '../../../query/search/snippet.ts';
 import { listSessions, type Session, sessionsById } from '../../../query/sessions.ts';
-import { projectIn } from '../../../store/session-details.ts';
+import { projectIn, titleIn } from '../../../store/session-details.ts';
 import { covers, type Grant, grantsInForce } from '../../access/grants.ts';
 import { holdsSession } from '../../access/session-claims.ts';
 import type { ToolCall } from '../connection.ts';
@@ -18,7 +17,6 @@ import { chatEvents } from './chat-events.ts';
 
 const THREADS_PER_PAGE = 50;
 const DEFAULT_SEARCH_RESULTS = 10;
-const MAX_TITLE_CHARACTERS = 120;
 const MAX_HIT_CHARACTERS = 200;
 /** Room for the largest captured event, when it is read alone. */
 const MAX_PAGE_CHARACTERS = 128 * 1024;
@@ -81,25 +79,14 @@ async function logReads(call: ToolCall, tool: ToolName, reads: Read[]): Promise<
   await store.transact((tx) => tx.put('grant_reads', rows));
 }
 
-async function describeThreads(call: ToolCall, sessions: Session[]) {
-  const prompts = new Map<Session, string | undefined>();
-  const untitled = sessions.filter(({ details }) => !details.title);
-  for (const [owner, group] of Map.groupBy(untitled, ({ row }) => row.owner)) {
-    const texts = await firstPromptsOf({ store: call.store, viewer: { owner } }, group);
-    for (const [index, session] of group.entries()) prompts.set(session, texts[index]);
-  }
-  return sessions.map((session) => {
-    const { row, details } = session;
-    return {
-      agent_id: row.id,
-      title: (details.title?.[1] ?? prompts.get(session))?.slice(0, MAX_TITLE_CHARACTERS).toWellFormed(),
-      client: row.client,
-      project: projectIn(details),
-      last_active_at: new Date(row.last_at).toISOString(),
-      last_sequence: row.message_count,
-    };
-  });
-}
+const describeThread = ({ row, details }: Session) => ({
+  agent_id: row.id,
+  title: titleIn(details),
+  client: row.client,
+  project: projectIn(details),
+  last_active_at: new Date(row.last_at).toISOString(),
+  last_sequence: row.message_count,
+});
 
 export async function listThreads(call: ToolCall, { offset = 0 }: Input<'threads_list'>): Promise<CallToolResult> {
   const grants = await grantsOf(call);
@@ -107,7 +94,7 @@ export async function listThreads(call: ToolCall, { offset = 0 }: Input<'threads
   const covered = (await Promise.all(grants.map((grant) => coveredBy(call, grant, end + 1)))).flat();
   const all = [...new Map(covered.map((session) => [session.row.sid, session])).values()];
   const page = all.sort((a, b) => b.row.last_at - a.row.last_at || b.row.sid - a.row.sid).slice(offset, end);
-  const threads = await describeThreads(call, page);
+  const threads = page.map(describeThread);
   await logReads(
     call,
     'threads_list',
