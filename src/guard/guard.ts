@@ -1,9 +1,9 @@
 import type { Payload } from '../clients/catalogues.ts';
 import { decisionFormats } from '../clients/decisions.ts';
 import { log } from '../home/log.ts';
-import { pruneProjects } from '../home/session-files.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { asText } from '../model/json.ts';
+import { pruneProjects } from '../record/session-files.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { createActions } from './actions.ts';
 import { createApprovalDesk } from './approval-desk.ts';

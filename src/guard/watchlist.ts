@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Home } from '../home/home.ts';
-import { savedProject, saveProject } from '../home/session-files.ts';
 import type { SessionClient } from '../model/client.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import { sessionsById } from '../query/sessions.ts';
 import type { Stored } from '../record/committer.ts';
+import { savedProject, saveProject } from '../record/session-files.ts';
 import { projectIn } from '../store/session-details.ts';
 import type { Store } from '../store/store.ts';
 

@@ -10,13 +10,13 @@ import { configOrDefault } from '../home/config.ts';
 import { type Home, homeAt } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { projectOf } from '../home/project.ts';
-import { hasSavedProject, savedProject, saveProject } from '../home/session-files.ts';
 import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
 import type { HookEvent } from '../model/hook-event.ts';
 import { asObject, asText, type JsonObject } from '../model/json.ts';
 import { messageOf } from '../model/problem.ts';
 import { loadMasterKey } from '../privacy/master-key.ts';
 import { createSealer } from '../privacy/sealer.ts';
+import { hasSavedProject, savedProject, saveProject } from '../record/session-files.ts';
 import type { Reply } from './ask-daemon.ts';
 
 const LOOK_AGAIN_MS = 250;

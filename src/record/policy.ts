@@ -3,12 +3,12 @@ import type { FieldName } from '../clients/catalogues.ts';
 import type { Config } from '../home/config.ts';
 import type { Home } from '../home/home.ts';
 import { isWithin } from '../home/project.ts';
-import { savedProject } from '../home/session-files.ts';
 import { digestOf, type Fact } from '../model/fact.ts';
 import type { Note, SessionRecord } from '../model/item.ts';
 import { asObject, type Json, type JsonObject, objectsIn } from '../model/json.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import { hookRecord, noteRecord } from './records.ts';
+import { savedProject } from './session-files.ts';
 
 export type Capture = 'content' | 'metadata' | 'none';
 

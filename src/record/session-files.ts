@@ -5,8 +5,8 @@
  */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Home } from '../home/home.ts';
 import type { Sealer } from '../privacy/sealer.ts';
-import type { Home } from './home.ts';
 
 const MAX_AGE_MS = 30 * 24 * 3600_000;
 
