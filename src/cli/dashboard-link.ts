@@ -9,14 +9,19 @@ export async function dashboardLink(daemon: DaemonClient): Promise<string> {
   return dataOf({ data: link, errors });
 }
 
-export async function showDashboard(daemon: DaemonClient, inBrowser: boolean): Promise<void> {
-  await print(await dashboardLink(daemon));
-  if (!inBrowser) return;
+function openBrowser(link: string): void {
   const program = process.env.BROWSER || (process.platform === 'darwin' ? 'open' : 'xdg-open');
-  // A link works once, so the browser gets one of its own and the printed one stays good.
-  spawn(program, [await dashboardLink(daemon)], { stdio: 'ignore', detached: true })
+  spawn(program, [link], { stdio: 'ignore', detached: true })
     .on('error', () =>
       console.error('No browser could be started. Open the link yourself: it works once, for 15 minutes.'),
     )
     .unref();
+}
+
+export async function showDashboard(daemon: DaemonClient, inBrowser: boolean): Promise<void> {
+  await print(await dashboardLink(daemon));
+  // A link works once, so the browser gets one of its own and the printed one stays good.
+  if (inBrowser) openBrowser(await dashboardLink(daemon));
+  // While the browser starts, the daemon loads what the page will ask for first.
+  await daemon.execute('{ usage(by: CLIENT, since: "2100-01-01") { totals { costUsd } } }');
 }

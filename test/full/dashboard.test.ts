@@ -315,7 +315,7 @@ test('desktop notifications come only once they are turned on, and hold no conte
   });
   async function ask(id, waiting) {
     await sessionOn(hookline, id).prompt('A private task');
-    await sessionOn(hookline, id).send('Notification', { notification_type: 'permission_prompt', message: 'May I?' });
+    await sessionOn(hookline, id).start(`${id}-call`, { questions: [] }, 'AskUserQuestion');
     await until(async () => (await page.title()).startsWith(`(${waiting}) `));
   }
   await ask('first', 1);
@@ -324,7 +324,7 @@ test('desktop notifications come only once they are turned on, and hold no conte
   await page.getByRole('button', { name: 'On', exact: true, pressed: true }).waitFor();
   await ask('second', 2);
   expect(await page.evaluate(() => globalThis.told)).toEqual([
-    ['Needs permission', { body: 'A session in shop is waiting.', tag: expect.stringContaining('second') }],
+    ['Has a question', { body: 'A session in shop is waiting.', tag: expect.stringContaining('second') }],
   ]);
 });
 

@@ -6,7 +6,6 @@ const { outputs } = await Bun.build({
   entrypoints: [join(source, 'index.html')],
   tsconfig: join(source, 'tsconfig.json'),
   publicPath: '/assets/',
-  splitting: true,
   minify: true,
   define: { 'process.env.NODE_ENV': '"production"' },
   // Under node_modules no tsconfig.json is read.

@@ -1,18 +1,19 @@
 import { useSearchParams } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
 
-/** A view's settings, which live in its URL. An empty value is left out of it. */
-export function useParameters<Name extends string>(...names: Name[]) {
-  const [search, setSearch] = useSearchParams();
-  const values = Object.fromEntries(names.map((name) => [name, search.get(name) || undefined]));
-
-  function change(changes: Partial<Record<Name, string | undefined>>): void {
-    const next = new URLSearchParams(location.search);
-    for (const [name, value] of Object.entries<string | undefined>(changes)) {
-      if (value) next.set(name, value);
-      else next.delete(name);
-    }
-    setSearch(next, { replace: true });
+/** An empty value is left out of the URL. */
+export function changeParameters<Name extends string>(changes: Partial<Record<Name, string | undefined>>): void {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries<string | undefined>(changes)) {
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
   }
+  navigate(url, { replace: true });
+}
 
-  return [values as Record<Name, string | undefined>, change] as const;
+/** A view's settings, which live in its URL. */
+export function useParameters<Name extends string>(...names: Name[]) {
+  const [search] = useSearchParams();
+  const values = Object.fromEntries(names.map((name) => [name, search.get(name) || undefined]));
+  return [values as Record<Name, string | undefined>, changeParameters<Name>] as const;
 }

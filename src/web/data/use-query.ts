@@ -1,5 +1,5 @@
-import { useEffect, useEffectEvent } from 'react';
-import useSWR from 'swr';
+import { useEffect, useEffectEvent, useState } from 'react';
+import useSWR, { unstable_serialize, useSWRConfig } from 'swr';
 import { type Operation, textOf } from './graphql.ts';
 import { lastChange } from './live.ts';
 import { answerIn, failureOf, post } from './request.ts';
@@ -78,20 +78,31 @@ export interface QueryOptions {
   live?: Liveness | false;
   /** While new variables load, the last answer stays on the page. */
   keepPrevious?: boolean;
+  /** Its key keeps changing, so an answer is not kept for a later visit. */
+  isFleeting?: boolean;
 }
 
-/** What `load` gives, kept under `key` and kept fresh. With a null key nothing is loaded. */
+/** What `load` gives, kept under `key` and kept fresh. A long load can offer a preview. With a null key nothing is loaded. */
 export function useLoad<Data>(
   key: unknown[] | null,
-  load: () => Promise<Data>,
-  { live = {}, keepPrevious }: QueryOptions = {},
+  load: (preview: (first: Data) => void) => Promise<Data>,
+  { live = {}, keepPrevious, isFleeting }: QueryOptions = {},
 ): Query<Data> {
-  const { data, error, isLoading, mutate } = useSWR<Data, Error>(key, load, {
+  const [preview, setPreview] = useState<Data>();
+  const {
+    data = preview,
+    error,
+    isLoading,
+    mutate,
+  } = useSWR<Data, Error>(key, () => load(setPreview), {
     keepPreviousData: keepPrevious,
     revalidateOnFocus: false,
     shouldRetryOnError: false,
     dedupingInterval: 0,
   });
+  const { cache } = useSWRConfig();
+  const fleetingKey = isFleeting && unstable_serialize(key);
+  useEffect(() => () => void (fleetingKey && cache.delete(fleetingKey)), [cache, fleetingKey]);
   const refresh = () => mutate();
   useLive(refresh, key !== null && live);
   return { data, error, isLoading, refresh };

@@ -32,7 +32,7 @@ function tightest(limits: (number | null)[], format: (limit: number) => string) 
   return limit === Infinity ? NO_LIMIT : format(limit);
 }
 
-export default function GuardView() {
+export function GuardView() {
   const [{ tab, project }, change] = useParameters('tab', 'project');
   const query = useQuery(GUARD, { project }, { live: { everyMs: 1000 }, keepPrevious: true });
   return (

@@ -21,7 +21,7 @@ const HEALTH = graphql(
   [IMPORT_TROUBLE],
 );
 
-export default function HealthView() {
+export function HealthView() {
   const query = useQuery(HEALTH, {}, { live: { everyMs: 500, pollMs: 2000 } });
   const isLocal = useSetting()?.isLocal;
   return (

@@ -31,7 +31,7 @@ function variablesIn(text: string): unknown {
   }
 }
 
-export default function PlaygroundView() {
+export function PlaygroundView() {
   const query = useSignal(operation);
   const [variables, setVariables] = useState('');
   const [answers, setAnswers] = useState<unknown[]>([]);

@@ -51,7 +51,7 @@ function SearchField({
   );
 }
 
-export default function SearchView() {
+export function SearchView() {
   const [given, change] = useParameters('q', 'mode', 'project', 'client', 'role', 'tool', 'days', 'session');
   const { q, project, client, tool, days, session } = given;
   const [mode, role] = [chosen(MODES, given.mode), chosen(ROLE_OPTIONS, given.role)];

@@ -1,5 +1,6 @@
 import { WorkflowIcon } from '@primer/octicons-react';
 import type { ResultOf } from 'gql.tada';
+import { memo } from 'react';
 import { graphql } from '../data/graphql.ts';
 import { Diff, DiffSize } from '../text/diff.tsx';
 import { dateAndTime, duration, timeOfDay, within } from '../text/format.ts';
@@ -91,7 +92,7 @@ function Message({
   );
 }
 
-export function ChatLine(props: Props) {
+export const ChatLine = memo((props: Props) => {
   const { session, outline, previous, line } = props;
   const { agentId } = outline;
   return (
@@ -113,4 +114,4 @@ export function ChatLine(props: Props) {
       )}
     </div>
   );
-}
+});

@@ -23,11 +23,12 @@ const inTime = (a: OutlineLine, b: OutlineLine) =>
 export function useChatOutline(id: string) {
   const known = useRef({ after: 0, lines: [] as OutlineLine[] });
 
-  async function load(): Promise<OutlineLine[]> {
+  async function load(preview: (first: OutlineLine[]) => void): Promise<OutlineLine[]> {
     let { after, lines } = known.current;
     for (let hasMore = true; hasMore; ) {
       const page = (await read(OUTLINE, { id, after, limit: PAGE_LINES })).session?.chat ?? [];
       if (page.length > 0) lines = [...lines, ...page].sort(inTime);
+      if (after === 0) preview(lines);
       after = page.at(-1)?.sequence ?? after;
       hasMore = page.length === PAGE_LINES;
     }

@@ -1,5 +1,5 @@
 import { ArrowDownIcon, ArrowUpIcon, CommentDiscussionIcon } from '@primer/octicons-react';
-import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { VList } from 'virtua';
 import { graphql } from '../data/graphql.ts';
 import { useParameters } from '../data/use-parameters.ts';
@@ -47,10 +47,10 @@ function Conversation({ session, lines }: { session: Subject; lines: OutlineLine
   const hasTarget = targetSequence !== undefined && details.has(targetSequence);
   useEffect(() => void (hasTarget && jump()), [hasTarget]);
 
-  function toggle(sequence: number): void {
+  const toggle = useCallback((sequence: number) => {
     setFollowing(false);
-    setOpened(opened.symmetricDifference(new Set([sequence])));
-  }
+    setOpened((before) => before.symmetricDifference(new Set([sequence])));
+  }, []);
 
   /** Rows that load move the offset too, but then the list's size changes with it. */
   function scrolled(offset: number): void {
@@ -108,8 +108,11 @@ function Conversation({ session, lines }: { session: Subject; lines: OutlineLine
 }
 
 export function Chat({ session }: { session: Subject }) {
-  const [{ thread }, change] = useParameters('thread');
-  const query = useChatOutline(session.id);
+  const [{ thread, line, call }, change] = useParameters('thread', 'line', 'call');
+  const outline = useChatOutline(session.id);
+  // The start of a long Chat is shown while the rest loads, if that is where it opens.
+  const opensAtStart = session.state === 'ENDED' && !thread && !line && !call;
+  const query = outline.isLoading && !opensAtStart ? { ...outline, data: undefined } : outline;
   const lines = useMemo(
     () => query.data?.filter(({ agentId }) => !thread || (agentId ?? MAIN_THREAD) === thread) ?? [],
     [query.data, thread],

@@ -137,9 +137,10 @@ function SessionPage({ session, tab }: { session: Session; tab: string }) {
   );
 }
 
-export default function SessionView() {
-  const { id: encoded = '', tab = '' } = useParams();
-  const id = encoded.replace(/(%[0-7][\dA-F])+/gi, decodeURIComponent);
+export function SessionView() {
+  const { tab = '' } = useParams();
+  // The router's own parameter is half decoded, which is ambiguous for an id with a percent sign.
+  const id = decodeURIComponent(location.pathname.split('/')[2] ?? '');
   const query = useQuery(SESSION, { id }, { live: { everyMs: 300, sessionId: id } });
   usePageTitle(query.data?.session ? titleOf(query.data.session) : 'Session');
   return (

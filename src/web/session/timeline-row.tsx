@@ -1,4 +1,6 @@
 import { WorkflowIcon } from '@primer/octicons-react';
+import { memo } from 'react';
+import { changeParameters } from '../data/use-parameters.ts';
 import { Brakes } from '../guard/brakes.tsx';
 import { counted, dateAndTime, duration, timeOfDay, UNKNOWN, within } from '../text/format.ts';
 import { visible } from '../text/visible.ts';
@@ -21,10 +23,9 @@ interface Props {
   session: Subject;
   row: Row;
   label: string | undefined;
-  onOpen(callId: string): void;
 }
 
-export function TimelineRow({ session, row, label = '', onOpen }: Props) {
+export const TimelineRow = memo(({ session, row, label = '' }: Props) => {
   const { scale } = row;
   if (row.kind === 'run') {
     return (
@@ -71,7 +72,7 @@ export function TimelineRow({ session, row, label = '', onOpen }: Props) {
   const { id, name, outcome, agentId, durationMs } = row.call;
   const isTimed = durationMs !== null || outcome === 'RUNNING';
   return (
-    <button type="button" className="timeline-row" onClick={() => onOpen(id)}>
+    <button type="button" className="timeline-row" onClick={() => changeParameters({ call: id })}>
       <span className={agentId ? 'row in-lane' : 'row'}>
         <span className="clip action-name">{name}</span>
         <span className="mono clip grow muted">{visible(within(session.cwd, label))}</span>
@@ -83,4 +84,4 @@ export function TimelineRow({ session, row, label = '', onOpen }: Props) {
       </span>
     </button>
   );
-}
+});

@@ -23,17 +23,24 @@ export interface History {
   calls: Call[];
 }
 
-async function callsFrom(id: string, start: number, total: number): Promise<Call[]> {
+async function callsFrom(
+  id: string,
+  start: number,
+  total: number,
+  onFirstPage?: (calls: Call[]) => void,
+): Promise<Call[]> {
   const offsets = Array.from({ length: Math.ceil((total - start) / PAGE_ROWS) }, (_, page) => start + page * PAGE_ROWS);
   const calls: Call[] = [];
   // One page at a time: the daemon answers hooks in between.
-  for (const offset of offsets)
+  for (const offset of offsets) {
+    if (offset === PAGE_ROWS) onFirstPage?.([...calls]);
     calls.push(...((await read(CALLS, { id, offset, limit: PAGE_ROWS })).session?.toolCalls ?? []));
+  }
   return calls;
 }
 
 /** Calls that have ended long ago do not change, so of those that are `known` only the last are asked for again. */
-export async function loadHistory(id: string, known: Call[]): Promise<History> {
+export async function loadHistory(id: string, known: Call[], preview: (first: History) => void): Promise<History> {
   const runs: Run[] = [];
   let total = 0;
   for (let offset = 0; offset === runs.length; offset += PAGE_ROWS) {
@@ -43,7 +50,9 @@ export async function loadHistory(id: string, known: Call[]): Promise<History> {
   }
   const firstOpen = known.findIndex(({ outcome }) => outcome === 'RUNNING');
   const start = Math.max(0, Math.min(known.length - PAGE_ROWS / 5, firstOpen < 0 ? Infinity : firstOpen));
-  const recent = await callsFrom(id, start, total);
+  const recent = await callsFrom(id, start, total, (calls) =>
+    preview({ runs: runs.slice(0, calls.at(-1)?.run?.number), calls }),
+  );
   const hasShifted = start > 0 && recent[0]?.id !== known[start]?.id;
   return { runs, calls: hasShifted ? await callsFrom(id, 0, total) : [...known.slice(0, start), ...recent] };
 }

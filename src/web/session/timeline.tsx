@@ -14,7 +14,7 @@ import { CallDetail } from './call-detail.tsx';
 import { pathOf } from './session-link.tsx';
 import type { Subject } from './subject.ts';
 import { TimelineRow } from './timeline-row.tsx';
-import { type Call, isSlow, loadHistory, type Row, rowsOf, SLOW_MS, type Span } from './timeline-rows.ts';
+import { type Call, type History, isSlow, loadHistory, type Row, rowsOf, SLOW_MS, type Span } from './timeline-rows.ts';
 import { useInView } from './use-in-view.ts';
 
 const LABELS = graphql(`
@@ -53,7 +53,7 @@ async function loadLabels(id: string, keys: (string | number)[]) {
   return labels.concat(session?.runs.map(({ number, prompt }) => [number, prompt?.slice(0, 300) ?? ''] as const) ?? []);
 }
 
-function Waterfall({ session, rows, onOpen }: { session: Subject; rows: Row[]; onOpen: (id: string) => void }) {
+function Waterfall({ session, rows }: { session: Subject; rows: Row[] }) {
   const { id } = session;
   const { list, onScroll, details } = useInView({
     name: 'timeline',
@@ -75,15 +75,7 @@ function Waterfall({ session, rows, onOpen }: { session: Subject; rows: Row[]; o
       aria-label="Runs and calls"
       onScroll={onScroll}
     >
-      {(row) => (
-        <TimelineRow
-          key={row.key}
-          session={session}
-          row={row}
-          label={details.get(labelKeyOf(row) ?? '')}
-          onOpen={onOpen}
-        />
-      )}
+      {(row) => <TimelineRow key={row.key} session={session} row={row} label={details.get(labelKeyOf(row) ?? '')} />}
     </VList>
   );
 }
@@ -92,11 +84,15 @@ export function Timeline({ session }: { session: Subject }) {
   const [given, change] = useParameters('show', 'call');
   const show = chosen(SHOWS, given.show);
   const known = useRef<Call[]>([]);
-  const query = useLoad(['history', session.id], () => loadHistory(session.id, known.current), {
-    live: { sessionId: session.id, everyMs: 300 },
-  });
+  const query = useLoad(
+    ['history', session.id],
+    (preview: (first: History) => void) => loadHistory(session.id, known.current, preview),
+    {
+      live: { sessionId: session.id, everyMs: 300 },
+    },
+  );
   const { data } = query;
-  known.current = data?.calls ?? [];
+  known.current = query.isLoading ? [] : (data?.calls ?? []);
   const now = useNow(session.state === 'WORKING' || session.state === 'NEEDS_YOU');
   const rows = useMemo(() => (data ? rowsOf(data, now, FILTERS[show]) : []), [data, now, show]);
   const open = data?.calls.find(({ id }) => id === given.call);
@@ -116,8 +112,8 @@ export function Timeline({ session }: { session: Subject }) {
       </div>
       <Loaded query={query}>
         {() =>
-          rows.length > 0 ? (
-            <Waterfall key={show} session={session} rows={rows} onOpen={(call) => change({ call })} />
+          rows.length > 0 || query.isLoading ? (
+            <Waterfall key={show} session={session} rows={rows} />
           ) : (
             <Empty icon={ProjectRoadmapIcon} title={show ? 'No such calls' : 'No runs yet'}>
               {!show && <p>A run is one prompt, and all that the agent does for it.</p>}

@@ -25,7 +25,10 @@ export function useInView<Row, Key, Detail>({ name, sessionId, rows, startAt, ke
   const [kept] = useState(() => new Map<Key, Detail>());
   const first = Math.min(step * STEP_ROWS, rows.length);
   const keys = rows.slice(Math.max(0, first - 2 * STEP_ROWS), first + 3 * STEP_ROWS).flatMap((row) => keyOf(row) ?? []);
-  const { data, error, refresh } = useLoad([name, sessionId, keys], () => load(keys), { live: { sessionId } });
+  const { data, error, refresh } = useLoad([name, sessionId, keys], () => load(keys), {
+    live: { sessionId },
+    isFleeting: true,
+  });
 
   const details = useMemo(() => {
     if (data && kept.size > MAX_KEPT_ROWS) kept.clear();

@@ -25,7 +25,7 @@ const SHOWS = [
   ['errors', 'With errors'],
 ] as const;
 
-export default function SessionsView() {
+export function SessionsView() {
   const [given, change] = useParameters('owner', 'project', 'client', 'days', 'show', 'page');
   const { owner, project, client, days, show } = given;
   const offset = offsetOf(given.page);

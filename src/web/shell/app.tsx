@@ -1,26 +1,24 @@
 import { QuestionIcon } from '@primer/octicons-react';
-import { lazy, Suspense, useEffect } from 'react';
+import { useEffect } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { connectLive } from '../data/live.ts';
 import { isSignedOut } from '../data/request.ts';
 import { useSignal } from '../data/signal.ts';
+import { GuardView } from '../guard/guard-view.tsx';
+import { HealthView } from '../health/health-view.tsx';
 import { NowView } from '../now/now-view.tsx';
+import { PlaygroundView } from '../playground/playground-view.tsx';
+import { SearchView } from '../search/search-view.tsx';
+import { SessionView } from '../session/session-view.tsx';
+import { SessionsView } from '../sessions/sessions-view.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Skeleton } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Toasts } from '../ui/toasts.tsx';
+import { UsageView } from '../usage/usage-view.tsx';
 import { Banners } from './banners.tsx';
 import { Boundary } from './boundary.tsx';
 import { SignInView } from './sign-in-view.tsx';
 import { TopBar } from './top-bar.tsx';
-
-const SessionsView = lazy(() => import('../sessions/sessions-view.tsx'));
-const SessionView = lazy(() => import('../session/session-view.tsx'));
-const SearchView = lazy(() => import('../search/search-view.tsx'));
-const UsageView = lazy(() => import('../usage/usage-view.tsx'));
-const GuardView = lazy(() => import('../guard/guard-view.tsx'));
-const HealthView = lazy(() => import('../health/health-view.tsx'));
-const PlaygroundView = lazy(() => import('../playground/playground-view.tsx'));
 
 const NotFound = () => (
   <Page title="Not found">
@@ -46,25 +44,17 @@ function Dashboard() {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <main id="main" key={path.split('/', 3).join()} tabIndex={0}>
         <Boundary>
-          <Suspense
-            fallback={
-              <div className="page">
-                <Skeleton />
-              </div>
-            }
-          >
-            <Switch>
-              <Route path="/" component={NowView} />
-              <Route path="/sessions" component={SessionsView} />
-              <Route path="/sessions/:id/:tab?" component={SessionView} />
-              <Route path="/search" component={SearchView} />
-              <Route path="/usage" component={UsageView} />
-              <Route path="/guard" component={GuardView} />
-              <Route path="/diagnostics" component={HealthView} />
-              <Route path="/playground" component={PlaygroundView} />
-              <Route component={NotFound} />
-            </Switch>
-          </Suspense>
+          <Switch>
+            <Route path="/" component={NowView} />
+            <Route path="/sessions" component={SessionsView} />
+            <Route path="/sessions/:id/:tab?" component={SessionView} />
+            <Route path="/search" component={SearchView} />
+            <Route path="/usage" component={UsageView} />
+            <Route path="/guard" component={GuardView} />
+            <Route path="/diagnostics" component={HealthView} />
+            <Route path="/playground" component={PlaygroundView} />
+            <Route component={NotFound} />
+          </Switch>
         </Boundary>
       </main>
       <Toasts />

@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from 'react';
 import { Failure } from '../ui/loaded.tsx';
 
-/** Keeps the rest of the page alive when a view fails, as one does whose code an upgrade has replaced. */
+/** Keeps the rest of the page alive when a view fails. */
 export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 

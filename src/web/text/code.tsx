@@ -1,8 +1,8 @@
-import { createContext, lazy, type ReactNode, Suspense, use, useState } from 'react';
+import { createContext, type ReactNode, use, useState } from 'react';
 import { counted } from './format.ts';
+import { Syntax } from './syntax.tsx';
 import { visible } from './visible.ts';
 
-const Highlighted = lazy(() => import('./highlighted.tsx'));
 /** Each click on "Show more" adds this much. */
 const STEP = { lines: 2000, characters: 200_000 };
 const CHARACTERS_PER_LINE = 200;
@@ -10,15 +10,6 @@ const CHARACTERS_AFTER_SOUGHT = 200;
 
 /** Text that a search has led here. No fold hides it. */
 export const Sought = createContext<string | undefined>(undefined);
-
-export const Syntax = ({ text, language }: { text: string; language?: string }) =>
-  language ? (
-    <Suspense fallback={text}>
-      <Highlighted text={text} language={language} />
-    </Suspense>
-  ) : (
-    text
-  );
 
 /** Shows the start of a long text, and says how much is left. With no `lines` it shows all. */
 export function Folded({

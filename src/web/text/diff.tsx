@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
-import { Folded, Syntax } from './code.tsx';
+import { Folded } from './code.tsx';
 import { readDiff } from './diff-lines.ts';
+import { Syntax } from './syntax.tsx';
 import { visible } from './visible.ts';
 
 const SIGNS = { added: '+', removed: '−', kept: '', heading: '' };

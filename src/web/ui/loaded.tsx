@@ -8,7 +8,7 @@ import { Button } from './button.tsx';
 import { Empty } from './empty.tsx';
 import { Notice } from './notice.tsx';
 
-export const Skeleton = () => (
+const Skeleton = () => (
   <div className="skeleton" role="progressbar" aria-label="Loading">
     <span />
     <span />

@@ -36,7 +36,7 @@ const MEASURE_OPTIONS = [
 const FORMATS = { cost: usd, tokens: compact };
 const MAX_TABLE_ROWS = 50;
 
-export default function UsageView() {
+export function UsageView() {
   const [given, change] = useParameters('days', 'by', 'measure', 'project', 'client');
   const { project, client } = given;
   const [days, split, measure] = [

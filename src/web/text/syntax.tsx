@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { parse } from 'sugar-high/core';
 import { lang, languages } from 'sugar-high/lang';
 
@@ -6,7 +7,7 @@ const COLOURED = new Set(['keyword', 'string', 'class', 'property', 'entity', 'c
 const MAX_HIGHLIGHTED_CHARACTERS = 30_000;
 
 /** `language` is a name, an alias or a file's extension. Tokens become elements: no text is ever read as HTML. */
-export default function Highlighted({ text, language }: { text: string; language: string }) {
+export const Syntax = memo(({ text, language = '' }: { text: string; language?: string }) => {
   const known = languages.find(({ id }) => id === lang(language));
   if (!known || text.length > MAX_HIGHLIGHTED_CHARACTERS) return text;
   const { lines } = parse(text, known.config);
@@ -24,4 +25,4 @@ export default function Highlighted({ text, language }: { text: string; language
       ),
     ),
   ]);
-}
+});
