@@ -128,7 +128,7 @@ test('a request comes first with its exact command or diff, is counted in the ti
     'Edit',
   );
   await card.locator('.added', { hasText: 'drop table' }).waitFor();
-  await card.getByLabel('Reason for denying').fill('We need that table');
+  await card.getByLabel('Reason, if you deny').fill('We need that table');
   await button(card, 'Deny').click();
   expect(JSON.stringify(await editing)).toMatch(/approval_denied.*We need that table/);
 });
@@ -235,11 +235,14 @@ test('markup in a prompt, a reply, a command, an output or a file name stays tex
   await session.prompt(markup);
   await session.call('call-1', { command: `echo '${tag}'` }, markup);
   await session.call('call-2', { file_path: `/work/${tag}.html`, content: markup }, 'Saved', 'Write');
-  await session.send('Stop', { last_assistant_message: markup });
+  for (const text of ['>'.repeat(20_000), `${'- '.repeat(10_000)}deep`, markup]) {
+    await session.send('Stop', { last_assistant_message: text });
+  }
 
   await using page = await openTab(browser, await linkOf(hookline));
   await page.getByRole('article').getByRole('heading').getByRole('link').click();
-  await page.locator('.chat-prompt').waitFor();
+  await page.locator('.chat-reply', { hasText: 'onerror=' }).waitFor();
+  await page.locator('.chat-reply', { hasText: 'deep' }).waitFor();
   const path = new URL(page.url()).pathname;
   for (const view of [
     '/',

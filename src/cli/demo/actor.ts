@@ -18,7 +18,7 @@ export interface Stage {
 
 const THINKING_MS = 1500;
 /** A hook that took longer was held by the guard. */
-const HELD_AFTER_MS = 1000;
+const HELD_AFTER_MS = 5000;
 const ENDS_TURN = /^(runtime_stopped|limit_reached|approval_)/;
 const DENIAL = new RegExp(`"((?:${REASON_CODES.join('|')})(?:[^"\\\\]|\\\\.)*)"`);
 

@@ -70,8 +70,8 @@ export function Approval({ approval }: { approval: ResultOf<typeof APPROVAL> }) 
           </Button>
           <input
             className="field grow"
-            aria-label="Reason for denying"
-            placeholder="Reason for denying (optional)"
+            aria-label="Reason, if you deny"
+            placeholder="Reason, if you deny"
             value={reason}
             onChange={({ target }) => setReason(target.value)}
           />

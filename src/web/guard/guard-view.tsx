@@ -89,7 +89,7 @@ export function GuardView() {
                     usd,
                   )}
                 </Figure>
-                <Figure label="Loop limit" hint="Same call and result in a row">
+                <Figure label="Loop limit" hint="Identical calls in a row">
                   {tightest(
                     ruleFiles.map(({ limits }) => limits.repeatedCall),
                     count,

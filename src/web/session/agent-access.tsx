@@ -42,7 +42,7 @@ function NewKey({ session: { id, project } }: { session: Subject }) {
         <input
           className="field grow"
           aria-label="Name of the key"
-          placeholder="Name (optional)"
+          placeholder="Name"
           value={name}
           onChange={({ target }) => setName(target.value)}
         />
@@ -73,7 +73,7 @@ function NewKey({ session: { id, project } }: { session: Subject }) {
 
 function Grants({ session }: { session: Subject }) {
   return (
-    <Loaded query={useQuery(GRANTS, { id: session.id }, { live: { everyMs: 1000 } })}>
+    <Loaded query={useQuery(GRANTS, { id: session.id })}>
       {({ agentAccess, grants }) => (
         <>
           <div className="row">

@@ -87,7 +87,7 @@ function Conversation({ session, lines }: { session: Subject; lines: OutlineLine
                 />
               );
               return (
-                <div key={each.sequence} className="chat-row">
+                <div key={each.sequence} className={index === lines.length - 1 ? 'chat-row last' : 'chat-row'}>
                   {index === target ? <Spotlight mark={mark}>{row}</Spotlight> : row}
                 </div>
               );

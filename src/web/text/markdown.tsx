@@ -2,8 +2,15 @@ import Marked, { type ReactRenderer } from 'marked-react';
 import { memo } from 'react';
 import { Code, Folded } from './code.tsx';
 
-/** The parser is slow on some long texts, and a pasted log is no Markdown anyway. */
-const MAX_MARKDOWN_CHARACTERS = 30_000;
+const MAX_CHARACTERS = 30_000;
+const MAX_MARKS_PER_PARAGRAPH = 600;
+const DEEP_NESTING = /(?:(?:[*+-]|\b\d+[.)])[ \t]+|>[ \t]*){100}/;
+
+/** The parser's time grows with the square of a paragraph's marks, and its stack with nesting. Such text is no prose. */
+const isProse = (text: string): boolean =>
+  text.length <= MAX_CHARACTERS &&
+  !DEEP_NESTING.test(text) &&
+  text.split('\n\n').every((paragraph) => paragraph.split(/[*_~[]/).length <= MAX_MARKS_PER_PARAGRAPH);
 
 /** HTML in the text stays text. Images are named and never loaded, and only links to the web are links. */
 const renderer: Partial<ReactRenderer> & ThisType<ReactRenderer> = {
@@ -45,11 +52,7 @@ export const Markdown = memo(({ text, lines }: { text: string; lines: number }) 
   <div className="prose">
     <Folded text={text} lines={lines}>
       {(shown) =>
-        shown.length > MAX_MARKDOWN_CHARACTERS ? (
-          <p className="verbatim">{shown}</p>
-        ) : (
-          <Marked value={shown} renderer={renderer} breaks />
-        )
+        !isProse(shown) ? <p className="verbatim">{shown}</p> : <Marked value={shown} renderer={renderer} breaks />
       }
     </Folded>
   </div>
