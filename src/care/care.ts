@@ -18,6 +18,7 @@ import { dropSetAsideEvents } from './set-aside-events.ts';
 import { isWipeDue, wipe } from './wipe.ts';
 
 const ROUND_MS = 3600_000;
+const WIPE_DELAY_MS = 2000;
 
 interface CareParts {
   home: Home;
@@ -37,6 +38,7 @@ export interface Rebuilt {
 
 export function startCare({ home, config, store, master, intake, housekeeper, guard }: CareParts) {
   const stopping = new AbortController();
+  let wipeTimer: Timer | undefined;
   let lastJob: Promise<unknown> = Promise.resolve();
 
   function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
@@ -88,10 +90,14 @@ export function startCare({ home, config, store, master, intake, housekeeper, gu
 
   const finishWipe = async () => void ((await isWipeDue(store)) && (await change(async () => {})));
 
+  function inBackground(job: () => unknown): void {
+    inTurn(async () => stopping.signal.aborted || job()).catch((error) => log(home, messageOf(error)));
+  }
+
   function round(): void {
-    for (const job of [async () => clearLeftovers(home), () => intake.settled().then(applyRetention), finishWipe]) {
-      inTurn(async () => stopping.signal.aborted || job()).catch((error) => log(home, messageOf(error)));
-    }
+    inBackground(() => clearLeftovers(home));
+    inBackground(() => intake.settled().then(applyRetention));
+    inBackground(finishWipe);
   }
   const timer = setInterval(round, ROUND_MS).unref();
   round();
@@ -106,9 +112,14 @@ export function startCare({ home, config, store, master, intake, housekeeper, gu
         return sessions.filter((_, index) => erased[index]);
       }),
 
-    /** For a team's server, which is told the ids. */
+    /** For a team's server, which is told the ids a few at a time. One wipe follows the last of them. */
     forgetSessions: (owner: number, sessions: { id: string; until: number }[]) =>
-      inTurn(() => change((worker) => erase(worker, owner, sessions))),
+      inTurn(async () => {
+        await using worker = await openBulkWorker(store, stopping.signal);
+        await erase(worker, owner, sessions);
+        clearTimeout(wipeTimer);
+        wipeTimer = setTimeout(inBackground, WIPE_DELAY_MS, finishWipe).unref();
+      }),
 
     /** One owner's sessions, or everyone's. */
     rebuild: (only?: number): Promise<Rebuilt> =>

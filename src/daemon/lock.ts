@@ -40,3 +40,14 @@ export async function lockHome(home: Home): Promise<Disposable | undefined> {
   }
   throw new Problem('unavailable', `Another process holds ${home.lock} and does not answer.`);
 }
+
+/** For a command that needs the home to itself: ends each daemon that holds it. */
+export async function seizeHome(home: Home): Promise<Disposable> {
+  for (const deadline = performance.now() + MAX_WAIT_MS; performance.now() < deadline; await Bun.sleep(20)) {
+    const holder = readDaemonInfo(home);
+    if (holder) await endDaemon(holder);
+    const lock = tryLock(home);
+    if (lock) return lock;
+  }
+  throw new Problem('unavailable', `Another process holds ${home.lock} and does not let go.`);
+}

@@ -3,6 +3,7 @@ import { logFault } from '../api/failure.ts';
 import { useOneGraphql } from '../api/graphql/one-graphql.ts';
 import type { Status } from '../api/services.ts';
 import { createHomeFolders, type Environment, type Home } from '../home/home.ts';
+import { noteIncident } from '../home/incidents.ts';
 import { log } from '../home/log.ts';
 import { readStartFailure, type StartFailure } from '../home/spawn-daemon.ts';
 import { messageOf } from '../model/problem.ts';
@@ -33,6 +34,8 @@ export async function runDaemon(home: Home, env: Environment, onReady?: (status:
   for (const folder of [home.run, home.data]) chmodSync(folder, 0o700);
   using lock = await lockHome(home);
   if (!lock) return false;
+  if (existsSync(home.socket)) noteIncident(home, 'unclean-end');
+  rmSync(home.socket, { force: true, recursive: true });
   await useOneGraphql();
   const daemon = await startDaemon(home, env).catch((error) => noteFailure(home, error));
   for (const file of [home.startFailure, home.lastStart]) rmSync(file, { force: true });

@@ -1,5 +1,6 @@
 import { columnText } from '../store/merge/batch.ts';
 import type { Store } from '../store/store.ts';
+import { unlessDamaged } from '../store/unless-damaged.ts';
 import type { Decision } from './outcome.ts';
 
 declare module '../store/tables.ts' {
@@ -87,5 +88,8 @@ export async function readDecisions(
     .limit(limit)
     .offset(offset)
     .execute();
-  return rows.map(({ id, sealed }) => ({ ...sealer.openJson<Decision>(placeOf(owner, id), sealed), id, owner }));
+  return rows.flatMap(
+    ({ id, sealed }) =>
+      unlessDamaged(() => ({ ...sealer.openJson<Decision>(placeOf(owner, id), sealed), id, owner })) ?? [],
+  );
 }

@@ -1,5 +1,6 @@
-import type { Transaction } from '../store/engine.ts';
+import type { Row, Transaction } from '../store/engine.ts';
 import type { Store } from '../store/store.ts';
+import { unlessDamaged } from '../store/unless-damaged.ts';
 import type { Approval } from './approval.ts';
 import { type GuardState, NO_RESTRAINTS } from './controls.ts';
 
@@ -16,9 +17,16 @@ export interface Holdings {
 }
 
 const statePlace = (owner: number) => `guard ${owner}`;
+const openState = (sealer: Store['sealer'], { owner, sealed }: Row<'guard_states'>) =>
+  unlessDamaged(() => sealer.openJson<GuardState>(statePlace(owner), sealed));
 const approvalPlace = (owner: number, id: string) => `approval ${owner} ${id}`;
 
-export async function readHoldings({ db, sealer }: Store, only?: number): Promise<Map<number, Holdings>> {
+/** `known` stands in for a state that is damaged, so that no stop is lifted by that. */
+export async function readHoldings(
+  { db, sealer }: Store,
+  known: (owner: number) => GuardState,
+  only?: number,
+): Promise<Map<number, Holdings>> {
   const [comparison, owner] = only === undefined ? (['>', 0] as const) : (['=', only] as const);
   const states = await db.selectFrom('guard_states').selectAll().where('owner', comparison, owner).execute();
   const approvals = await db
@@ -30,17 +38,20 @@ export async function readHoldings({ db, sealer }: Store, only?: number): Promis
   const owners = new Map<number, { state: GuardState; approvals: Map<string, Approval> }>();
   const of = (id: number) => owners.getOrInsertComputed(id, () => ({ state: NO_RESTRAINTS, approvals: new Map() }));
   if (only !== undefined) of(only);
-  for (const row of states) of(row.owner).state = sealer.openJson(statePlace(row.owner), row.sealed);
-  for (const row of approvals)
-    of(row.owner).approvals.set(row.id, sealer.openJson(approvalPlace(row.owner, row.id), row.sealed));
+  for (const row of states) of(row.owner).state = openState(sealer, row) ?? known(row.owner);
+  for (const row of approvals) {
+    const approval = unlessDamaged(() => sealer.openJson<Approval>(approvalPlace(row.owner, row.id), row.sealed));
+    if (approval) of(row.owner).approvals.set(row.id, approval);
+  }
   return owners;
 }
 
 function savedRows(tx: Transaction, { sealer }: Store, owner: number) {
   return {
-    async state(next: (stored: GuardState) => GuardState): Promise<GuardState> {
+    /** `next` is given nothing when the row is damaged. */
+    async state(next: (stored?: GuardState) => GuardState): Promise<GuardState> {
       const [row] = await tx.find('guard_states', ['owner'], [[owner]]);
-      const state = next(row ? sealer.openJson(statePlace(owner), row.sealed) : NO_RESTRAINTS);
+      const state = next(row ? openState(sealer, row) : NO_RESTRAINTS);
       await tx.put('guard_states', [{ owner, sealed: sealer.sealJson(statePlace(owner), state) }], ['owner']);
       return state;
     },

@@ -31,7 +31,7 @@ type Alongside = (tx: Transaction) => Promise<void>;
 const NOTHING: Holdings = { state: NO_RESTRAINTS, approvals: new Map() };
 
 export async function openLedger(home: Home, store: Store) {
-  const owners = await readHoldings(store);
+  const owners = await readHoldings(store, (owner) => (owner === LOCAL_OWNER && readStateFile(home)) || NO_RESTRAINTS);
   const changes = createChannel<Parameters<Listener>>((error) => log(home, `The guard failed: ${messageOf(error)}`));
   const writeDecision = createDecisionWriter(store);
   const steps = new Set<Step>();
@@ -57,7 +57,7 @@ export async function openLedger(home: Home, store: Store) {
     const state = await withSaved(
       store,
       owner,
-      (rows) => rows.state((stored) => next(isLocal && isAhead ? known : stored)),
+      (rows) => rows.state((stored) => next(isLocal && isAhead ? known : (stored ?? known))),
       alongside,
     ).catch(goOnWithout);
     update(owner, { state: state ?? next(known) });
@@ -129,7 +129,7 @@ export async function openLedger(home: Home, store: Store) {
     /** Takes in what another replica changed: one owner's part, or everyone's. */
     reload: (only?: number): Promise<void> =>
       inTurn(async () => {
-        for (const [owner, holdings] of await readHoldings(store, only)) {
+        for (const [owner, holdings] of await readHoldings(store, (owner) => of(owner).state, only)) {
           owners.set(owner, holdings);
           changes.publish([owner, { kind: 'refresh', of: 'all' }, 'store']);
         }

@@ -4,6 +4,9 @@ import { codeOf } from '../model/problem.ts';
 
 export const TEMPORARY_SUFFIX = '.tmp';
 
+/** The pid tells whether a file that is found later still has a writer. */
+export const temporaryPathFor = (path: string): string => `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
+
 /** The file's text without a byte-order mark, or undefined when there is no such file. */
 export function readTextIfPresent(path: string): string | undefined {
   try {
@@ -13,7 +16,7 @@ export function readTextIfPresent(path: string): string | undefined {
   }
 }
 
-/** Makes a new or renamed file in this folder survive a power cut. */
+/** Makes a new or renamed file in this folder survive a power cut. Given a file, it does so for its content. */
 export function syncFolder(folder: string): void {
   const descriptor = openSync(folder, 'r');
   try {
@@ -24,7 +27,7 @@ export function syncFolder(folder: string): void {
 }
 
 function publish(path: string, data: string | Uint8Array, mode: number, move: (from: string, to: string) => void) {
-  const temporary = `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
+  const temporary = temporaryPathFor(path);
   try {
     writeFileSync(temporary, data, { mode, flush: true });
     move(temporary, path);

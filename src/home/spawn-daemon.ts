@@ -37,8 +37,9 @@ export interface StartFailure {
   count: number;
 }
 
+/** On a full disk the file is left empty. */
 export const readStartFailure = (home: Home): StartFailure | null =>
-  JSON.parse(readTextIfPresent(home.startFailure) ?? 'null');
+  JSON.parse(readTextIfPresent(home.startFailure) || 'null');
 
 /** Remembers a person's settings for the daemons that hooks will start. */
 export function saveEnvironment(home: Home, env: Environment): void {

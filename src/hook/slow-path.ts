@@ -1,16 +1,17 @@
 import { configOrDefault } from '../home/config.ts';
 import { createHomeFolders, type Home, homeAt } from '../home/home.ts';
+import { noteIncident } from '../home/incidents.ts';
 import { log } from '../home/log.ts';
 import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
 import type { HookEvent } from '../model/hook-event.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { MAX_BODY_BYTES } from '../model/limits.ts';
 import { messageOf } from '../model/problem.ts';
-import { loadMasterKey } from '../privacy/master-key.ts';
-import { createSealer } from '../privacy/sealer.ts';
+import { sealerForQueue } from '../privacy/queue-keys.ts';
 import { createNormaliser, type Normaliser, parsePayload } from '../record/normaliser.ts';
 import { captureOf, startingPlaces, underCapture } from '../record/policy.ts';
 import { enqueue } from '../record/queue.ts';
+import { takeQueueRoom } from '../record/queue-room.ts';
 import { fitPayload } from './fit-payload.ts';
 
 function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): SessionRecord[] {
@@ -33,9 +34,15 @@ function queueEvent(home: Home, event: HookEvent): void {
     event,
     createNormaliser(() => config, savedEnvironment(home)),
   );
-  const master = createSealer(loadMasterKey(home, {}));
+  const master = sealerForQueue(home);
   const capture = captureOf(config, ...startingPlaces(home, master, records[0]?.sessionId ?? '', records));
-  enqueue(home.queue, master, underCapture(capture, records));
+  const kept = underCapture(capture, records);
+  const bytes = kept.reduce((sum, { item }) => sum + Buffer.byteLength(item.body), 0);
+  if (kept.length === 0 || takeQueueRoom(home, bytes)) enqueue(home.queue, master, kept);
+  else {
+    noteIncident(home, 'queue-full');
+    log(home, 'The queue has reached its limit, and an event was dropped. `hookline up` empties it.');
+  }
 }
 
 /** What a hook does when the daemon did not take its event. */
@@ -46,6 +53,7 @@ export function handleAlone(event: HookEvent, root: string): void {
     try {
       step(home, event);
     } catch (error) {
+      if (step === queueEvent) noteIncident(home, 'event-lost');
       log(home, `A hook could not queue its event or start the daemon: ${messageOf(error)}`);
     }
   }

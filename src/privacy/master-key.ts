@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
-import { createAtomically, readTextIfPresent } from '../home/files.ts';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createAtomically } from '../home/files.ts';
 import type { Environment, Home } from '../home/home.ts';
 import { Problem } from '../model/problem.ts';
 
@@ -11,6 +11,13 @@ function decodeKey(text: string, source: string): Buffer {
   if (key.length === KEY_BYTES) return key;
   throw new Problem('invalid', `${source} must hold ${KEY_BYTES} bytes in base64, and holds ${key.length}.`);
 }
+
+export const keyText = (key: Buffer): string => `${key.toString('base64')}\n`;
+
+/** An existing file stays. */
+export const createKeyFile = (path: string): void => createAtomically(path, keyText(randomBytes(KEY_BYTES)));
+
+export const readKeyFile = (path: string): Buffer => decodeKey(readFileSync(path, 'utf8'), path);
 
 const hasData = (home: Home) => existsSync(home.store) || readdirSync(home.queue).length > 0;
 
@@ -25,11 +32,8 @@ export function loadMasterKey(home: Home, env: Environment): Buffer {
         '`openssl rand -base64 32` and keep it safe.',
     );
   }
-  if (!existsSync(home.key) && !hasData(home)) {
-    createAtomically(home.key, `${randomBytes(KEY_BYTES).toString('base64')}\n`);
-  }
-  const text = readTextIfPresent(home.key);
-  if (text !== undefined) return decodeKey(text, home.key);
+  if (!existsSync(home.key) && !hasData(home)) createKeyFile(home.key);
+  if (existsSync(home.key)) return readKeyFile(home.key);
   throw new Problem(
     'unavailable',
     `${home.data} holds encrypted data, but its key ${home.key} is missing. Put the key back or set HOOKLINE_KEY; ` +

@@ -1,5 +1,6 @@
 import { agentPlace } from '../store/session-details.ts';
 import type { AgentRow } from '../store/tables.ts';
+import { unlessDamaged } from '../store/unless-damaged.ts';
 import { inSight, mayReadContent, type Scope } from './access.ts';
 import { eachOf } from './page.ts';
 import type { Session } from './sessions.ts';
@@ -11,7 +12,8 @@ export async function agentsOf({ store, viewer }: Scope, sessions: readonly Sess
   return eachOf(sids, await query.orderBy('first_at').orderBy('id').execute());
 }
 
-export const descriptionOf = ({ store, viewer }: Scope, agent: AgentRow): string | undefined =>
-  agent.sealed && mayReadContent(viewer, agent)
-    ? store.sealer.openJson(agentPlace(agent.session, agent.id), agent.sealed)
-    : undefined;
+export function descriptionOf({ store, viewer }: Scope, agent: AgentRow): string | undefined {
+  const { session, id, sealed } = agent;
+  if (!sealed || !mayReadContent(viewer, agent)) return;
+  return unlessDamaged(() => store.sealer.openJson(agentPlace(session, id), sealed));
+}

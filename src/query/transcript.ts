@@ -39,7 +39,8 @@ async function fill(
   const blocks = store.db.selectFrom('blocks').where('session', '=', session.sid);
   const { first } = await blocks.select(({ fn }) => fn.min('first_entry').as('first')).executeTakeFirstOrThrow();
   if (first === null) return;
-  for await (const items of streamItems(store, session.sid, first)) {
+  // A damaged block costs its own lines and no others. `doctor` names it.
+  for await (const items of streamItems(store, session.sid, first, () => {})) {
     for (const { item } of items) {
       if (item.kind !== 'entry') continue;
       for (const page of pages.filter(belongs(item))) {

@@ -3,6 +3,7 @@ import type { ReaderState, Stream } from '../model/transcript.ts';
 import type { Row, Transaction } from './engine.ts';
 import type { Store } from './store.ts';
 import { type Flag, flag } from './tables.ts';
+import { unlessDamaged } from './unless-damaged.ts';
 
 interface InStream {
   owner: number;
@@ -51,14 +52,23 @@ const keyOf = (owner: number, { sessionId, name }: Stream): InStream => ({
 const placeOf = (what: string, { owner, session_id, stream }: InStream) => `${what} ${owner} ${session_id} ${stream}`;
 const KEY = ['owner', 'session_id', 'stream'] as const;
 
+/** In place of a damaged one, the stream is read from its start, and the archive tells which lines are new. */
+const openCursor = (sealer: Store['sealer'], row: Omit<Row<'sources'>, 'damaged'>): Cursor =>
+  unlessDamaged(() => sealer.openJson<Cursor>(placeOf('source', row), row.sealed)) ?? {
+    step: row.step,
+    at: Date.now(),
+    state: {},
+    damaged: 0,
+  };
+
 export async function loadCursor({ db, sealer }: Store, owner: number, stream: Stream): Promise<Cursor | undefined> {
   const key = keyOf(owner, stream);
   const row = await db
     .selectFrom('sources')
-    .select('sealed')
+    .select(['step', 'sealed'])
     .where((is) => is.and(key))
     .executeTakeFirst();
-  return row && sealer.openJson(placeOf('source', key), row.sealed);
+  return row && openCursor(sealer, { ...key, ...row });
 }
 
 export async function saveCursor({ sealer }: Store, tx: Transaction, owner: number, stream: Stream, cursor: Cursor) {
@@ -78,7 +88,7 @@ export async function redactCursors(
   redactJson: (json: string) => string,
 ): Promise<void> {
   const rows = (await tx.find('sources', ['owner', 'session_id'], [[owner, sessionId]])).map((row) => {
-    const cursor = sealer.openJson<Cursor>(placeOf('source', row), row.sealed);
+    const cursor = openCursor(sealer, row);
     const state = JSON.parse(redactJson(JSON.stringify(cursor.state)));
     return { ...row, sealed: sealer.sealJson(placeOf('source', row), { ...cursor, state }) };
   });
@@ -107,14 +117,14 @@ export async function saveDamage(
   return fresh;
 }
 
-function openDamage({ sealer }: Store, row: Row<'damaged_lines'>): DamagedLine {
-  return sealer.openJson(placeOf('damage', row), row.sealed);
+function openDamage({ sealer }: Store, row: Row<'damaged_lines'>): DamagedLine[] {
+  return unlessDamaged(() => [sealer.openJson<DamagedLine>(placeOf('damage', row), row.sealed)]) ?? [];
 }
 
 export async function listDamage(store: Store, owner: number, limit: number): Promise<DamagedLine[]> {
   const owned = store.db.selectFrom('damaged_lines').selectAll().where('owner', '=', owner);
   const rows = await owned.orderBy('session_id').orderBy('stream').orderBy('line').limit(limit).execute();
-  return rows.map((row) => openDamage(store, row));
+  return rows.flatMap((row) => openDamage(store, row));
 }
 
 /** Those that no person has been told of yet, whichever reading found them. Each is returned once. */
@@ -128,7 +138,7 @@ export async function takeUntoldDamage(store: Store, owner: number): Promise<Dam
       .returningAll()
       .execute(),
   );
-  return rows.map((row) => openDamage(store, row));
+  return rows.flatMap((row) => openDamage(store, row));
 }
 
 export async function countDamage({ db }: Store, owner: number): Promise<number> {

@@ -43,12 +43,12 @@ export function alterFile(path, statement) {
   database.run(statement);
 }
 
-/** The hooks and then the transcripts of the captures, with `home` in their paths. */
-export async function recordCaptures(hookline, chosen = captures) {
-  for (const { client, hooks } of chosen) {
+/** The hooks of every capture, and then their transcripts. */
+export async function recordCaptures(hookline) {
+  for (const { client, hooks } of captures) {
     for (const payload of hooks(hookline.home)) await hookline.post(payload, { client });
   }
-  for (const capture of chosen) capture.copyTranscriptsTo(hookline.home);
+  for (const capture of captures) capture.copyTranscriptsTo(hookline.home);
   await hookline.hookline('import');
 }
 

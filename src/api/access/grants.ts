@@ -7,6 +7,7 @@ import type { Row } from '../../store/engine.ts';
 import { projectIn } from '../../store/session-details.ts';
 import type { Store } from '../../store/store.ts';
 import { type Flag, flag } from '../../store/tables.ts';
+import { unlessDamaged } from '../../store/unless-damaged.ts';
 import { hashOfSecret, isInForce, newSecret, revoke } from './secrets.ts';
 
 declare module '../../store/tables.ts' {
@@ -36,7 +37,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const placeOf = (hash: string) => `grant ${hash}`;
 const opened = ({ sealer }: Store, row: Row<'grants'>): Grant => ({
   ...row,
-  project: row.sealed && sealer.openJson<string>(placeOf(row.hash), row.sealed),
+  project: unlessDamaged(() => row.sealed && sealer.openJson<string>(placeOf(row.hash), row.sealed)) ?? null,
 });
 
 export const covers = (grant: Grant, { row, details }: Session): boolean =>

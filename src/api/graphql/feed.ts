@@ -1,3 +1,4 @@
+import { noteIncident } from '../../home/incidents.ts';
 import type { Unsubscribe } from '../../model/channel.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Context } from './context.ts';
@@ -20,6 +21,7 @@ export function feed<Message>(
   });
 
   function end(reason: typeof state): void {
+    if (reason === 'overrun') noteIncident(context.services.home, 'slow-subscriber');
     state = reason;
     unread.length = 0;
     unsubscribe();

@@ -19,7 +19,7 @@ const SCHEMA = `
 
 export const isDamage = (error: unknown): boolean => /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
 
-export function removeIndexFile(path: string): void {
+export function removeDatabaseFile(path: string): void {
   for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
 }
 
@@ -48,7 +48,7 @@ function openIfStamped(path: string, stamp: number): Database | undefined {
 export function openIndexFile(path: string, stamp: number): Database {
   const database = openIfStamped(path, stamp);
   if (database) return database;
-  removeIndexFile(path);
+  removeDatabaseFile(path);
   const fresh = openIfStamped(path, stamp);
   if (!fresh) throw new Error(`The search index ${path} cannot be created.`);
   return fresh;

@@ -10,7 +10,7 @@ import {
   type SearchIndex,
   type SessionUpdate,
 } from '../search-index.ts';
-import { isDamage, openIndexFile, removeIndexFile } from './index-file.ts';
+import { isDamage, openIndexFile, removeDatabaseFile } from './index-file.ts';
 import { releaseSpace } from './upkeep.ts';
 
 const TOKEN_BYTES = 5;
@@ -144,7 +144,7 @@ export function openSqliteIndex(path: string, stamp: number): SearchIndex {
     ) as typeof operations),
     async clear() {
       database.close();
-      removeIndexFile(path);
+      removeDatabaseFile(path);
       database = openIndexFile(path, stamp);
       inode = inodeNow();
     },

@@ -2,10 +2,12 @@
  * Sends each session's items in commit order, and moves its cursor only once the server has committed them. After a
  * crash or a lost answer the same items go again under the same names, and the server takes each name once.
  */
+
 import type { Config } from '../../home/config.ts';
 import { type ReplayPosition, replay, replayStart } from '../../record/transcripts/replay.ts';
 import type { Row } from '../../store/engine.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
+import { unlessDamaged } from '../../store/unless-damaged.ts';
 import { MAX_ITEMS_PER_MESSAGE, type SentItem } from '../protocol.ts';
 import { callServer } from './call-server.ts';
 import { type Connection, save } from './connection.ts';
@@ -79,7 +81,8 @@ export function createForwarder(
     const deadline = performance.now() + STEP_MS;
 
     for (const session of sessions) {
-      const saved = session.position && sealer.openJson<ReplayPosition>(placeOf(session.id), session.position);
+      const { id, position: sealed } = session;
+      const saved = sealed && unlessDamaged(() => sealer.openJson<ReplayPosition>(placeOf(id), sealed));
       const position = saved ?? replayStart();
       if (!saved) unlisted.set(session.id, cursorOf(session, position));
       for await (const records of replay(store, session, position, ({ message }) => warn(message))) {

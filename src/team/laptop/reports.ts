@@ -3,6 +3,7 @@
  * and what waits for an answer. Only what concerns a session is reported: a stop of a whole project, or of everything,
  * is this machine's own affair.
  */
+
 import type { Generated } from 'kysely';
 import { type Control, covers } from '../../guard/controls.ts';
 import type { GuardChange, Ledger } from '../../guard/ledger.ts';
@@ -11,6 +12,7 @@ import type { Config } from '../../home/config.ts';
 import type { Transaction } from '../../store/engine.ts';
 import { projectIn } from '../../store/session-details.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
+import { unlessDamaged } from '../../store/unless-damaged.ts';
 import type { Report } from '../protocol.ts';
 import { callServer } from './call-server.ts';
 import { type Connection, sharedOf } from './connection.ts';
@@ -98,7 +100,9 @@ export async function sendReports(store: Store, connection: Connection, config: 
   if (!last) return undefined;
   const reports: Report[] = [];
   for (const { session_id, sealed } of rows) {
-    const { after, change } = store.sealer.openJson<Report>(PLACE, sealed);
+    const report = unlessDamaged(() => store.sealer.openJson<Report>(PLACE, sealed));
+    if (!report) continue;
+    const { after, change } = report;
     const session = session_id === null ? undefined : await sessionIn(store, LOCAL_OWNER, session_id);
     const scope = change.kind === 'resume' ? change.scope : undefined;
     const project = session ? projectIn(session.details) : scope?.kind === 'project' ? scope.project : undefined;

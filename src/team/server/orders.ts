@@ -2,9 +2,11 @@
  * What a person does to the guard on the server is written down as an order, in the same transaction, and each of that
  * user's machines reads the orders past its own cursor. So one that was away, or that asks another replica, misses none.
  */
+
 import type { GuardChange, Ledger } from '../../guard/ledger.ts';
 import type { Transaction } from '../../store/engine.ts';
 import type { Store } from '../../store/store.ts';
+import { unlessDamaged } from '../../store/unless-damaged.ts';
 import { MAX_ITEMS_PER_MESSAGE, type Message, ORDERS_WAIT_MS, type Order } from '../protocol.ts';
 
 declare module '../../store/tables.ts' {
@@ -42,7 +44,9 @@ export async function ordersAfter({ db, sealer }: Store, owner: number, machine:
     .orderBy('id')
     .limit(MAX_ITEMS_PER_MESSAGE)
     .execute();
-  return rows.map(({ id, sealed }): Order => ({ id, change: sealer.openJson(placeOf(owner, id), sealed) }));
+  return rows.flatMap(
+    ({ id, sealed }) => unlessDamaged((): Order => ({ id, change: sealer.openJson(placeOf(owner, id), sealed) })) ?? [],
+  );
 }
 
 export function keepOrders(store: Store, ledger: Ledger) {

@@ -37,7 +37,8 @@ test('forget leaves every table as it was before the session, and no byte of it 
   const bySession = tables.filter(({ columns }) => columns.some(({ name }) => /^session(_id)?$/.test(name)));
   const unused = bySession.map(({ name }) => name).filter((name) => used[name].length === before[name].length);
   expect(unused.sort()).toEqual([...(isLaptop ? ['commits'] : ['forwarded', 'reports']), 'tombstones', 'unwiped']);
-  expect(await hookline.hookline('drift', '--json').catch(String)).toContain('quince_field');
+  const drift = async () => (await hookline.run(['hookline', 'drift', '--json'])).stdout;
+  expect(await drift()).toContain('quince_field');
   if (isLaptop) expect(filesHolding(paths.data, 'quince')).not.toEqual([]);
 
   expect(await hookline.hookline('forget', 'doom', '--yes')).toContain('Forgot session doomed');
@@ -45,7 +46,7 @@ test('forget leaves every table as it was before the session, and no byte of it 
   const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
   for (const table of Object.keys(after).filter((name) => !MAY_CHANGE.includes(name)))
     expect({ [table]: sorted(after[table]) }).toEqual({ [table]: sorted(before[table]) });
-  expect(await hookline.hookline('drift', '--json')).not.toContain('quince');
+  expect(await drift()).not.toContain('quince');
   expect((await hookline.graphql('{ search(query: "Find") { sessionId } }')).search).toEqual([
     { sessionId: 'bystander' },
   ]);

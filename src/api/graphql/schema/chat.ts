@@ -7,6 +7,7 @@ import { requireSession } from '../../../query/sessions.ts';
 import { titleIn } from '../../../store/session-details.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { noticeOfDamage } from '../notice-of-damage.ts';
 import { RunRef, SessionRef, ToolCallRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
 
@@ -88,9 +89,8 @@ builder.objectFields(SessionRef, (t) => ({
     description: "The main thread's, oldest first.",
     async resolve(session, _, context) {
       const lines = await context.load(promptsOf, session);
-      return (await Promise.all(lines.map((line) => context.load(contentOfLines, line)))).filter(
-        (text) => text !== undefined,
-      );
+      const texts = await Promise.all(lines.map((line) => context.load(contentOfLines, line).catch(noticeOfDamage)));
+      return texts.filter((text) => text !== undefined);
     },
   }),
   summary: t.string({

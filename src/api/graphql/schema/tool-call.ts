@@ -13,6 +13,7 @@ import { ranked, talliesOf } from '../../../query/tallies.ts';
 import type { CallRow } from '../../../store/tables.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { noticeOfDamage } from '../notice-of-damage.ts';
 import { HookRef, NamedCountRef, RunRef, SessionRef, ToolCallRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
 import { ParsedInput } from './parsed-input.ts';
@@ -71,8 +72,12 @@ ToolCallRef.implement({
     seenByHook: t.boolean({ resolve: (call) => call.hooked === 1 }),
     summary: t.string({
       description: 'One line: its command, its files, or the most telling part of its input.',
-      resolve: async (call, _, context) =>
-        summaryOfCall((await sessionOf(context, call)).row.client, call.name ?? '', await context.load(inputsOf, call)),
+      async resolve(call, _, context) {
+        const { client } = (await sessionOf(context, call)).row;
+        return context
+          .load(inputsOf, call)
+          .then((input) => summaryOfCall(client, call.name ?? '', input), noticeOfDamage);
+      },
     }),
     input: t.string({
       nullable: true,
