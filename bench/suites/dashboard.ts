@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import type { Bench } from '../bench.ts';
+import { launchBrowser, shownAt, signIn } from '../browser.ts';
 import { writeTranscript } from '../data/history.ts';
 import { generateSession } from '../data/session.ts';
 import { check, elapsedMs, timingOf } from '../measure.ts';
@@ -10,29 +11,6 @@ import type { Sandbox } from '../sandbox.ts';
 const USABLE = { figure: 'median ms', atMost: 1000 };
 const LONG_SESSION_CALLS = 10_000;
 const SCROLL = { frames: 300, pixelsPerFrame: 60 };
-
-/**
- * The page's own clock, at the first frame in which `selector` matches an element that has `text`. Asking from outside
- * would add the driver's round trips.
- */
-async function shownAt(page: Page, selector: string, text = '') {
-  const found = ([selector = '', text = '']: string[]) =>
-    [...document.querySelectorAll(selector)].some((element) => element.textContent?.includes(text)) && {
-      sinceLoad: performance.now(),
-      time: Date.now(),
-    };
-  return (await (await page.waitForFunction(found, [selector, text])).jsonValue()) as {
-    sinceLoad: number;
-    time: number;
-  };
-}
-
-async function signIn(browser: Browser, sandbox: Sandbox, firstLook: string): Promise<{ page: Page; ms: number }> {
-  const link = sandbox.hookline('open', '--no-browser').stdout.trim();
-  const page = await browser.newPage({ baseURL: new URL(link).origin, viewport: { width: 1400, height: 900 } });
-  await page.goto(link, { waitUntil: 'commit' });
-  return { page, ms: (await shownAt(page, firstLook)).sinceLoad };
-}
 
 async function measureLoad(page: Page, name: string, path: string, selector: string, rounds: number): Promise<void> {
   const samples: number[] = [];
@@ -93,11 +71,9 @@ async function measureScroll(page: Page, name: string): Promise<void> {
 }
 
 export default async function run(bench: Bench): Promise<void> {
-  const executablePath = Bun.which('chromium') ?? Bun.which('chromium-browser');
-  if (!executablePath) throw new Error('This suite needs Chromium on the PATH.');
   const rounds = bench.quick ? 3 : 9;
   await using sandbox = bench.sandbox();
-  await using browser = await chromium.launch({ executablePath, env: sandbox.env });
+  await using browser = await launchBrowser(sandbox);
 
   const long = generateSession({ seed: bench.seed, calls: LONG_SESSION_CALLS, startsAt: Date.now() - 30 * 86_400_000 });
   writeTranscript(join(sandbox.home, 'transcripts'), long);

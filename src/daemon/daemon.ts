@@ -22,6 +22,7 @@ import { joinReplicas } from '../team/replicas.ts';
 import { keepOrders } from '../team/server/orders.ts';
 import { followTranscripts } from './follow-transcripts.ts';
 import { listen } from './listen.ts';
+import { shedMemoryAtRest } from './shed-memory.ts';
 import { watchClients } from './watch-clients.ts';
 
 export interface Daemon {
@@ -97,6 +98,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     status,
   };
 
+  part(shedMemoryAtRest(store, onError));
   const listeners = part(listen(services));
   // A hook that gave up on a busy daemon queues its event, and starts no other.
   part(watch(home.queue, () => void guard.collect().then(intake.settled)).on('error', onError));

@@ -25,7 +25,7 @@ export interface Parcel {
   records: SessionRecord[];
   /** The project as far as the sender knows it, which keeps out a new session of a forgotten one. */
   project?: string;
-  /** The records' items, packed by a Worker. Their bodies may then be left empty. */
+  /** The records' items, packed by a Worker. Their bodies, except those of prompts, may then be left empty. */
   packed?: Packed;
   /** Runs in the same transaction, also when every record is refused. */
   alongside?: (tx: Transaction) => Promise<void>;
@@ -97,9 +97,7 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
     sessions.set(parcel.sessionId, session);
     const { row } = session;
 
-    const items = records.map((record, index) => {
-      if (isWhole && parcel.packed)
-        batch.bodies.set(record.item, () => parcel.packed && unpackItems(parcel.packed.bytes)[index]);
+    const items = records.map((record) => {
       const seq = row.next_seq++;
       const { kind, name } = record.item;
       if (kind === 'file' || kind === 'note')

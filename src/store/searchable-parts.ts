@@ -7,8 +7,6 @@ import type { NumberedItem } from './sealed-block.ts';
 import type { Store } from './store.ts';
 import type { CallRow, SessionRow } from './tables.ts';
 
-const MAX_VALUES_PER_QUERY = 500;
-
 export interface SearchablePart {
   seq: number;
   item: Item;
@@ -46,29 +44,17 @@ export function searchableParts(client: SessionRow['client'], { seq, item }: Num
 }
 
 /** Looks up the calls of these parts at once. An archived output file belongs to the call that names it. */
-export async function callsOfParts({ db, sealer }: Store, session: number, parts: SearchablePart[]) {
-  async function callsBy(column: 'key' | 'output_file', values: (number | string)[]) {
-    const calls = new Map<unknown, PartCall>();
-    for (let start = 0; start < values.length; start += MAX_VALUES_PER_QUERY) {
-      const rows = await db
-        .selectFrom('calls')
-        .select(['key', 'id', 'name', 'agent', 'input_seq', 'output_seq', 'output_file'])
-        .where('session', '=', session)
-        .where(column, 'in', values.slice(start, start + MAX_VALUES_PER_QUERY))
-        .execute();
-      for (const row of rows) calls.set(row[column], row);
-    }
-    return calls;
-  }
-  const ids = new Set(parts.flatMap((part) => part.callId ?? []));
-  const keys = new Map([...ids].map((id) => [id, sealer.fingerprint(id)]));
-  const byKey = await callsBy('key', [...keys.values()]);
-  const byFile = await callsBy(
-    'output_file',
-    parts.flatMap(({ item }) => (item.kind === 'file' ? [item.name] : [])),
+export async function callsOfParts({ find, sealer }: Store, session: number, parts: SearchablePart[]) {
+  const keys = [...new Set(parts.flatMap((part) => part.callId ?? []))].map((id) => [session, sealer.fingerprint(id)]);
+  const files = parts.flatMap(({ item }) => (item.kind === 'file' ? [[session, item.name]] : []));
+  const byKey = new Map<unknown, PartCall>(
+    (await find('calls', ['session', 'key'], keys)).map((call) => [call.key, call]),
+  );
+  const byFile = new Map<unknown, PartCall>(
+    (await find('calls', ['session', 'output_file'], files)).map((call) => [call.output_file, call]),
   );
   return ({ item, callId }: SearchablePart) =>
-    item.kind === 'file' ? byFile.get(item.name) : byKey.get(keys.get(callId ?? ''));
+    item.kind === 'file' ? byFile.get(item.name) : byKey.get(callId && sealer.fingerprint(callId));
 }
 
 /**

@@ -8,6 +8,7 @@ import { looseSessions, repackSession } from '../../store/repack.ts';
 import { IndexDamage } from '../../store/search-index.ts';
 import { releaseSpace } from '../../store/sqlite/upkeep.ts';
 import { storeOn } from '../../store/store.ts';
+import { giveWay } from '../give-way.ts';
 import { createIndexer } from './indexer.ts';
 
 export interface WorkerSetup {
@@ -60,6 +61,7 @@ async function open({ home, address, dataKey }: WorkerSetup) {
 }
 
 declare const self: Worker;
+giveWay();
 let perform: Awaited<ReturnType<typeof open>> | undefined;
 
 self.onmessage = async ({ data }: MessageEvent<{ setup: WorkerSetup; job: Job }>) => {

@@ -6,6 +6,7 @@ import { createBirpc } from 'birpc';
 import { projectOf } from '../../home/project.ts';
 import { codeOf, messageOf } from '../../model/problem.ts';
 import { createRedactor, type Redactor } from '../../privacy/redactor.ts';
+import { giveWay } from '../give-way.ts';
 import { captureOf } from '../policy.ts';
 import { type FoundFile, findFiles } from './discovery.ts';
 import { FileSender } from './file-sender.ts';
@@ -15,6 +16,7 @@ import { type Outlet, readFile } from './read-file.ts';
 import type { OpenStream } from './stream-intake.ts';
 
 declare const self: Worker;
+giveWay();
 
 const FILES_PER_QUESTION = 250;
 /** From this many files on, one list of the known streams is cheaper than a question about each. */

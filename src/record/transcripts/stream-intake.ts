@@ -36,7 +36,9 @@ export interface OpenStream {
 
 export function parcelOf({ client, stream, project }: OpenStream, records: SessionRecord[]): Delivery['parcel'] {
   const packed = records.length > 0 ? packItems(records.map((record) => record.item)) : undefined;
-  for (const { item } of records) item.body = '';
+  // The commit reads no body but a prompt's, which gives the session its title.
+  for (const { item, facts } of records)
+    if (!facts.some((fact) => fact.kind === 'message' && fact.role === 'user')) item.body = '';
   collectAfter(packed?.rawBytes ?? 0);
   return { sessionId: stream.sessionId, client, project, records, packed };
 }

@@ -38,8 +38,6 @@ export class Batch {
   /** By sid. Each is saved at the end. */
   readonly sessions = new Map<number, OpenSession>();
   readonly placed: PlacedRecord[] = [];
-  /** For items that came packed and without their bodies: gives the item whole. */
-  readonly bodies = new Map<Item, () => Item | undefined>();
   readonly #keys = new Map<string, number>();
   readonly #labels = new Map<number, string>();
 

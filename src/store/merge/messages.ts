@@ -44,9 +44,9 @@ function findTwin(sameText: MessageRow[], { fact }: Stated<'message'>, runKey: n
   return sameText.find(isSamePlace) ?? sameText.find((row) => (row.sources & bits) === 0);
 }
 
-function noteOpening(batch: Batch, { session: { row, details }, item }: Stated<'message'>): void {
+function noteOpening({ session: { row, details }, item }: Stated<'message'>): void {
   if (details.opening && details.opening[0] < item.at) return;
-  const prompt = partsOf(row.client, batch.bodies.get(item)?.() ?? item).find(({ role }) => role === 'user')?.content;
+  const prompt = partsOf(row.client, item).find(({ role }) => role === 'user')?.content;
   if (typeof prompt === 'string')
     details.opening = earliest(details.opening, item.at, shortLine(prompt, MAX_TITLE_CHARACTERS));
 }
@@ -109,7 +109,7 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
     row.sources |= bits;
     changed.add(row);
     if (fact.agentId) continue;
-    if (fact.role === 'user') noteOpening(batch, next);
+    if (fact.role === 'user') noteOpening(next);
     else session.details.lastReply = latest(session.details.lastReply, item.at, seq);
   }
   await batch.tx.put('messages', [...changed], ['session', 'sequence']);
