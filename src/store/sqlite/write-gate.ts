@@ -15,7 +15,8 @@ export function gated(transact: Engine['transact']): Pick<Engine, 'transact' | '
     async transact(work) {
       while (held) {
         waiting++;
-        const isFree = await held.finally(() => waiting--);
+        const isFree = await held;
+        waiting--;
         if (!isFree) throw Object.assign(new Error('it is busy with data care'), { code: 'SQLITE_BUSY' });
       }
       return transact(work);
