@@ -10,18 +10,18 @@ export interface Size {
   longCalls: number;
 }
 
-/** About 67 events and 200 KB of transcript a session. */
+/** About 67 events and 200 KB of transcript a session. The long one is as long in both full sizes, so they compare. */
 export const SIZES = {
   quick: { name: '20,000 events', sessions: 300, longCalls: 1000 },
-  small: { name: '100,000 events', sessions: 1500, longCalls: 1000 },
+  small: { name: '100,000 events', sessions: 1100, longCalls: 10_000 },
   large: { name: '1,000,000 events', sessions: 15_000, longCalls: 10_000 },
 } satisfies Record<string, Size>;
 
 const CALLS: Spread = [
   [0, 1],
-  [0.5, 13],
-  [0.9, 52],
-  [1, 300],
+  [0.5, 10],
+  [0.9, 42],
+  [1, 250],
 ];
 const HISTORY_MS = 365 * 86_400_000;
 

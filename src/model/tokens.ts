@@ -8,7 +8,7 @@ export interface Tokens {
 }
 
 /** The prompt sizes above which some model's price changes. */
-const TIER_STARTS = [512_000, 272_000, 256_000, 200_000, 128_000, 100_000];
+export const TIER_STARTS = [512_000, 272_000, 256_000, 200_000, 128_000, 100_000];
 
 /** The largest such size that this request passed. Usage is summed by tier, so that it can be priced later. */
 export function tierOf(tokens: Tokens): number {

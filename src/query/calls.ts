@@ -6,6 +6,7 @@ import { inSight, type Scope } from './access.ts';
 import { eachOf, type Maybe, type Page } from './page.ts';
 import { readParts } from './parts.ts';
 import { perSession } from './per-session.ts';
+import { timeWithoutRun } from './runs.ts';
 import type { Session } from './sessions.ts';
 import { type NamedCount, ranked } from './tallies.ts';
 
@@ -41,6 +42,17 @@ export async function allCallsOf(scope: Scope, sessions: readonly Session[]): Pr
   const sids = sessions.map(({ row }) => row.sid);
   const query = ownCalls(scope).selectAll().where('session', 'in', sids);
   return eachOf(sids, await query.orderBy('session').orderBy('at').orderBy('key').execute());
+}
+
+/** How many calls each session has, in groups that each lie in one run. */
+export async function callCountsOf(scope: Scope, sessions: readonly Session[]) {
+  const sids = sessions.map(({ row }) => row.sid);
+  const rows = await ownCalls(scope)
+    .select(({ fn }) => ['session', 'run_key', fn.min('at').as('at'), fn.countAll<number>().as('count')])
+    .where('session', 'in', sids)
+    .groupBy(['session', 'run_key', timeWithoutRun])
+    .execute();
+  return eachOf(sids, rows);
 }
 
 export interface CallRef {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { RunRow } from '../store/tables.ts';
 import type { Scope } from './access.ts';
 import { eachOf } from './page.ts';
@@ -31,6 +32,9 @@ export async function runsOf({ store }: Scope, sessions: readonly Session[]): Pr
     return { list, of: ({ run_key, at }) => byKey.get(run_key) ?? list.findLast((run) => run.started_at <= at) };
   });
 }
+
+/** To sum rows by run in SQL, group them by this too: those that name no run must keep their own times. */
+export const timeWithoutRun = sql<number | null>`case when run_key is null then at end`;
 
 const groupings = new WeakMap<object, Map<number | undefined, unknown[]>>();
 

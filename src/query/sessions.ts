@@ -43,8 +43,11 @@ function filtered(scope: Scope, { owner, project, client, since, until, live, wi
   if (until != null) query = query.where('first_at', '<', until);
   if (withErrors) query = query.where('error_count', '>', 0);
   if (live != null) {
-    const isLive = sql<boolean>`(state <> 'ended' and (pid is not null or last_at > ${Date.now() - FORGOTTEN_AFTER_MS}))`;
-    query = query.where(live ? isLive : sql<boolean>`not ${isLive}`);
+    const recent = Date.now() - FORGOTTEN_AFTER_MS;
+    const isLive = sql<boolean>`(state <> 'ended' and (pid is not null or last_at > ${recent}))`;
+    // This follows from the above, and lets the index of times pass over the history.
+    const oldest = sql<number>`coalesce((select min(last_at) from sessions where pid > 0 and last_at < ${recent}), ${recent})`;
+    query = live ? query.where(isLive).where('last_at', '>=', oldest) : query.where(sql<boolean>`not ${isLive}`);
   }
   return query;
 }

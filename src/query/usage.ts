@@ -4,12 +4,15 @@ import { type RawBuilder, sql } from 'kysely';
 import type { SessionClient } from '../model/client.ts';
 import { QUARTER_MS } from '../model/quarter.ts';
 import { zoned } from '../model/time-zone.ts';
+import { TIER_STARTS } from '../model/tokens.ts';
 import { readLabels } from '../store/labels.ts';
 import type { ResponseRow, TokenColumns } from '../store/tables.ts';
 import { addTokenColumns, NO_TOKENS, TOKEN_COLUMNS } from '../store/token-columns.ts';
 import { inSight, type Scope } from './access.ts';
-import { eachOf, type Maybe } from './page.ts';
+import { eachOf, type Maybe, type Page } from './page.ts';
+import { perSession } from './per-session.ts';
 import type { PriceList } from './prices.ts';
+import { timeWithoutRun } from './runs.ts';
 import type { Session } from './sessions.ts';
 import { type Lot, QUARTERS_PER_DAY, type Spend, spendOf } from './spend.ts';
 import { userNames } from './users.ts';
@@ -34,9 +37,8 @@ export interface UsageLine extends Spend {
 }
 
 const utcDay = sql<number>`usage.quarter / ${sql.lit(QUARTERS_PER_DAY)}`;
-const sums = ['responses', ...TOKEN_COLUMNS].map((column) =>
-  sql<number>`cast(sum(${sql.ref(column)}) as bigint)`.as(column),
-);
+const sumOf = (column: string) => sql<number>`cast(sum(${sql.ref(column)}) as bigint)`.as(column);
+const sums = ['responses', ...TOKEN_COLUMNS].map(sumOf);
 const isCalendar = (dimension: Dimension) => dimension === 'day' || dimension === 'week' || dimension === 'month';
 
 function buckets({ store, viewer }: Scope, filter: UsageFilter, dimensions: Dimension[]) {
@@ -162,11 +164,37 @@ export async function lotsOfSessions({ store }: Scope, sessions: readonly Pick<S
   return eachOf(sids, lots as unknown as (Lot & { session: number })[]);
 }
 
-/** Each session's own responses, oldest first. */
-export async function responsesOf({ store }: Scope, sessions: readonly Session[]): Promise<ResponseRow[][]> {
+export type PlacedLot = Lot & Pick<ResponseRow, 'session' | 'run_key' | 'agent' | 'at'>;
+
+/** Each session's responses, summed in lots that each belong to one run and one thread. A remainder belongs to none. */
+export async function placedLotsOf({ store }: Scope, sessions: readonly Session[]): Promise<PlacedLot[][]> {
   const sids = sessions.map(({ row }) => row.sid);
-  const query = store.db.selectFrom('responses').selectAll().where('session', 'in', sids).where('counted', '=', 1);
-  return eachOf(sids, await query.orderBy('at').orderBy('key').execute());
+  const steps = TIER_STARTS.map(
+    (start) => `when input + cache_read + cache_write_5m + cache_write_1h > ${start} then ${start}`,
+  );
+  const tier = sql.raw<number>(`case ${steps.join(' ')} else 0 end`);
+  const day = sql<number>`at / ${sql.lit(QUARTER_MS * QUARTERS_PER_DAY)}`;
+  const lots = await store.db
+    .selectFrom('responses')
+    .select(({ fn }) => ['session', 'run_key', 'agent', 'model', fn.min('at').as('at'), fn.countAll().as('responses')])
+    .select([tier.as('tier'), day.as('day'), ...TOKEN_COLUMNS.map(sumOf)])
+    .where('session', 'in', sids)
+    .where('counted', '=', 1)
+    .where('remainder', '=', 0)
+    .groupBy(['session', 'run_key', timeWithoutRun, 'agent', 'model', tier, day])
+    .execute();
+  return eachOf(sids, lots as unknown as PlacedLot[]);
+}
+
+/** A page of each session's own responses, oldest first. */
+export function responsesOf(scope: Scope, sids: readonly number[], { limit, offset }: Page): Promise<ResponseRow[][]> {
+  const query = scope.store.db
+    .selectFrom('responses')
+    .selectAll()
+    .where('counted', '=', 1)
+    .orderBy('at')
+    .orderBy('key');
+  return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(limit).offset(offset));
 }
 
 export async function allTimeTokens({ store, viewer }: Scope): Promise<TokenColumns> {

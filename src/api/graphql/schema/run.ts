@@ -1,6 +1,6 @@
 import { RUN_OUTCOMES } from '../../../model/fact.ts';
 import { MAX_PAGE_SIZE } from '../../../model/limits.ts';
-import { allCallsOf } from '../../../query/calls.ts';
+import { allCallsOf, callCountsOf } from '../../../query/calls.ts';
 import { contentOfLines, promptsOf } from '../../../query/chat.ts';
 import { pageOf } from '../../../query/page.ts';
 import { type Run, rowsInRun, runsOf } from '../../../query/runs.ts';
@@ -51,7 +51,13 @@ RunRef.implement({
         return line && context.load(contentOfLines, line);
       },
     }),
-    toolCallCount: t.int({ resolve: async (run, _, context) => (await callsIn(run, context)).length }),
+    toolCallCount: t.int({
+      async resolve(run, _, context) {
+        const session = await sessionOf(context, run);
+        const groups = rowsInRun(await context.load(runsOf, session), await context.load(callCountsOf, session), run);
+        return groups.reduce((sum, { count }) => sum + count, 0);
+      },
+    }),
     toolCalls: t.field({ type: [ToolCallRef], resolve: (run, _, context) => callsIn(run, context) }),
   }),
 });

@@ -9,6 +9,7 @@ import { type Lot, lotOf, type Spend, spendOf } from '../../../query/spend.ts';
 import {
   allTimeTokens,
   lotsOfSessions,
+  placedLotsOf,
   responsesOf,
   totalSpend,
   USAGE_DIMENSIONS,
@@ -123,15 +124,12 @@ function addUsage<Source>(
 addUsage(SessionRef, (session, context) => context.load(lotsOfSessions, session));
 addUsage(ModelResponse, async (response) => [lotOf(response)]);
 addUsage(SubagentRef, async (agent, context) => {
-  const responses = await context.load(responsesOf, await sessionOf(context, agent));
-  return responses.filter((response) => response.agent === agent.id).map(lotOf);
+  const lots = await context.load(placedLotsOf, await sessionOf(context, agent));
+  return lots.filter((lot) => lot.agent === agent.id);
 });
 addUsage(RunRef, async (run, context) => {
   const session = await sessionOf(context, run);
-  const [runs, responses] = await Promise.all([context.load(runsOf, session), context.load(responsesOf, session)]);
-  return rowsInRun(runs, responses, run)
-    .filter((response) => !response.remainder)
-    .map(lotOf);
+  return rowsInRun(await context.load(runsOf, session), await context.load(placedLotsOf, session), run);
 });
 
 builder.objectField(SessionRef, 'responses', (t) =>
@@ -139,10 +137,7 @@ builder.objectField(SessionRef, 'responses', (t) =>
     type: [ModelResponse],
     description: 'Oldest first. Those that a fork repeats are listed for the session that they count for.',
     args: { limit: t.arg.int({ defaultValue: MAX_PAGE_SIZE }), offset: t.arg.int() },
-    async resolve(session, args, context) {
-      const { limit, offset } = pageOf(args);
-      return (await context.load(responsesOf, session)).slice(offset, offset + limit);
-    },
+    resolve: ({ row }, page, context) => context.load(responsesOf, row.sid, pageOf(page)),
   }),
 );
 
