@@ -15,12 +15,12 @@ const ANSWER_WITHIN_MS = 2000;
 const isOlder = (info: DaemonInfo) => Bun.semver.order(info.version, version) < 0;
 
 /** `replaced` is ended only once the new runtime is in place, so that no hook can start the old code again. */
-async function startDaemon(home: Home, replaced?: DaemonInfo): Promise<DaemonInfo> {
+async function startDaemon(home: Home, replaced?: DaemonInfo, isAfresh = false): Promise<DaemonInfo> {
   const { installRuntime, runtimeVersion } = await import('../setup/runtime.ts');
   if (runtimeVersion(home)) await installRuntime(home);
   if (replaced) await endDaemon(replaced);
-  const { readStartFailure, saveEnvironment, spawnDaemon, updateEnvironment } = await import('../home/spawn-daemon.ts');
-  (replaced ? updateEnvironment : saveEnvironment)(home, process.env);
+  const { readStartFailure, savedEnvironment, saveEnvironment, spawnDaemon } = await import('../home/spawn-daemon.ts');
+  saveEnvironment(home, { ...(!isAfresh && savedEnvironment(home)), ...process.env });
   for (const file of [home.downMarker, home.startFailure]) rmSync(file, { force: true });
   const daemon = spawnDaemon(home, process.env.HOOKLINE_KEY);
   for (let hasEnded = false; !hasEnded; await Bun.sleep(10)) {
@@ -77,11 +77,17 @@ export function clientOf(home: Home, info: DaemonInfo) {
 }
 export type DaemonClient = ReturnType<typeof clientOf>;
 
-/** Starts the daemon if none answers, or if the one that runs is of an older version. */
-export async function connect(home = currentHome()): Promise<DaemonClient> {
+/**
+ * Starts the daemon if none answers, or if the one that runs is of an older version. It keeps the saved settings that
+ * this shell does not name, so that a report from another terminal moves no port, store or folder; `isAfresh` drops them.
+ */
+export async function connect(home = currentHome(), { isAfresh = false } = {}): Promise<DaemonClient> {
   const info = readDaemonInfo(home);
   if (info && isOlder(info)) return clientOf(home, await startDaemon(home, info));
-  return clientOf(home, info && (await daemonAnswers(home, ANSWER_WITHIN_MS)) ? info : await startDaemon(home));
+  return clientOf(
+    home,
+    info && (await daemonAnswers(home, ANSWER_WITHIN_MS)) ? info : await startDaemon(home, undefined, isAfresh),
+  );
 }
 
 /** After `install`. A `serve` of this version is left alone: a person or a service manager looks after it. */

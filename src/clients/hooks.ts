@@ -65,7 +65,9 @@ export function partsOfHook(client: SessionClient, payload: Payload): Part[] {
 }
 
 /** The paths of the large-output files that a payload points to. */
-export const outputFilesOfHook = (client: SessionClient, payload: Payload): string[] =>
-  [payload, ...objectsIn(payload.tool_calls)].flatMap(
-    (call) => toolboxes[client].outputFileOf(call.tool_response) ?? [],
+export const outputFilesOfHook = (client: SessionClient, payload: Payload): Set<string> =>
+  new Set(
+    [payload, ...objectsIn(payload.tool_calls)].flatMap(
+      (call) => toolboxes[client].outputFileOf(call.tool_response) ?? [],
+    ),
   );

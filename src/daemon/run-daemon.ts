@@ -27,13 +27,20 @@ function untilToldToEnd(home: Home): Promise<void> {
   });
 }
 
+interface Launch {
+  onReady?(status: Status): void;
+  /** Asked before the store is opened, and again once `down` can find this daemon. */
+  isCalledOff?(): boolean;
+}
+
 /** Runs until the daemon is told to end. Resolves to false at once when the home has a daemon already. */
-export async function runDaemon(home: Home, env: Environment, onReady?: (status: Status) => void): Promise<boolean> {
+export async function runDaemon(home: Home, env: Environment, { onReady, isCalledOff }: Launch): Promise<boolean> {
   process.umask(0o077);
   createHomeFolders(home);
   for (const folder of [home.run, home.data]) chmodSync(folder, 0o700);
   using lock = await lockHome(home);
   if (!lock) return false;
+  if (isCalledOff?.()) return true;
   if (existsSync(home.socket)) noteIncident(home, 'unclean-end');
   rmSync(home.socket, { force: true, recursive: true });
   await useOneGraphql();
@@ -43,7 +50,7 @@ export async function runDaemon(home: Home, env: Environment, onReady?: (status:
   process.on('uncaughtException', (error) => logFault(home, error));
   const ended = untilToldToEnd(home);
   onReady?.(await daemon.services.status());
-  await ended;
+  if (!isCalledOff?.()) await ended;
   await daemon.close();
   return true;
 }

@@ -77,8 +77,6 @@ const configSchema = z.strictObject({
 });
 export type Config = z.infer<typeof configSchema>;
 
-export const defaultConfig = (): Config => configSchema.parse({});
-
 export function readConfig(home: Home): Config {
   const result = configSchema.safeParse(readToml(home.config));
   if (result.success) return result.data;
@@ -91,6 +89,6 @@ export function configOrDefault(home: Home): Config {
   try {
     return readConfig(home);
   } catch {
-    return defaultConfig();
+    return configSchema.parse({});
   }
 }

@@ -54,7 +54,7 @@ export const savedEnvironment = (home: Home): Environment => ({
   ...JSON.parse(readTextIfPresent(home.savedEnvironment) ?? '{}'),
 });
 
-/** For an install or an upgrade, which must not move the port or the store because this shell does not name them. */
+/** For an install, which must not move the port or the store because this shell does not name them. */
 export function updateEnvironment(home: Home, env: Environment): void {
   const { HOOKLINE_PORT, HOOKLINE_DATABASE_URL } = savedEnvironment(home);
   saveEnvironment(home, { HOOKLINE_PORT, HOOKLINE_DATABASE_URL, ...env });

@@ -19,8 +19,10 @@ export interface Reply {
  */
 export async function askDaemon(event: HookEvent, root: string, isAgain = false): Promise<Reply> {
   const limitMs = AWAITS_DECISION.test(event.text) ? DECIDED_WITHIN_MS : STORED_WITHIN_MS;
-  for (let isStored = false; process.ppid === parent; isStored = true) {
+  for (let isStored = false; ; isStored = true) {
     const waits = isAgain || isStored;
+    // The client has gone, so nobody waits for an answer. Its event is still owed to the record.
+    if (waits && process.ppid !== parent) return { isStored: true, output: '' };
     try {
       const response = await fetch(`http://hookline/hook?client=${event.client}`, {
         unix: `${root}/run/daemon.sock`,
@@ -41,6 +43,4 @@ export async function askDaemon(event: HookEvent, root: string, isAgain = false)
       return { isStored };
     }
   }
-  // The client has gone, so nobody waits for an answer.
-  return { isStored: true, output: '' };
 }

@@ -82,4 +82,3 @@ export function createCommitter(home: Home, store: Store, master: Sealer, config
     },
   };
 }
-export type Committer = ReturnType<typeof createCommitter>;

@@ -7,7 +7,7 @@ import { addTokenColumns, NO_TOKENS, tokensIn } from './token-columns.ts';
 export type Sign = 1 | -1;
 
 /** Durations are counted in bands a quarter of a doubling wide, which tell a percentile where to look. */
-export const durationSlot = (milliseconds: number): number => Math.floor(4 * Math.log2(milliseconds + 1));
+const durationSlot = (milliseconds: number): number => Math.floor(4 * Math.log2(milliseconds + 1));
 export const slotFloorMs = (slot: number): number => {
   const estimate = Math.max(0, Math.floor(2 ** (slot / 4)) - 2);
   return (

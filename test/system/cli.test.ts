@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Command } from 'commander';
 import { buildSchema } from 'graphql';
@@ -81,4 +81,12 @@ test('schema prints a valid schema', async () => {
         .getFields(),
     ),
   ).toContain('hooksPaged');
+});
+
+test('an export over an existing file is private, and redirected output is appended whole', async () => {
+  hookline.write('shop/old.md', 'Older', { mode: 0o644 });
+  await hookline.hookline('export', ID, '-o', 'old.md');
+  expect(statSync(join(hookline.project, 'old.md')).mode & 0o777).toBe(0o600);
+  await hookline.run(['sh', '-c', `echo Before > shown; hookline show ${ID} >> shown`]);
+  expect(hookline.read('shop/shown')).toBe(`Before\n${await hookline.hookline('show', ID)}`);
 });

@@ -81,6 +81,9 @@ test('a query that is too deep, too wide or badly sent gets a 4xx that says why'
     /^400 .*(fields|fragment)/,
   );
   expect(await refusalOf(`{ ${'__typename '.repeat(6000)} }`)).toMatch(/^400 .*tokens/);
+  expect(await refusalOf(`{ ${'stats { totalHooks } '.repeat(1200)} }`)).toMatch(/^400 .*repeats/);
+  expect(await refusalOf(`{ ${`stats { ${'totalHooks '.repeat(40)} } `.repeat(40)} }`)).toMatch(/^400 .*repeats/);
+  expect(await refusalOf('{ sessionCount(since: "2026-02-31") }')).toMatch(/^400 .*ISO 8601/);
   expect(await refusalOf('{ hooks(limit: 1001) { id } }')).toMatch(/^400 .*1000/);
   expect(await refusalOf('{ hooks(offset: -1) { id } }')).toMatch(/^400 .*negative/);
   expect(await refusalOf('{ hooksPaged(after: "base64cursor") { totalCount } }')).toMatch(/^400 .*cursor/);

@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { bunCommand, DAEMON_ENTRY } from '../../src/home/spawn-daemon.ts';
 import { MAX_BODY_BYTES } from '../../src/model/limits.ts';
 import { filesHolding, openHookline, startHookline } from '../support/daemon.ts';
 import { until } from '../support/scratch.ts';
@@ -121,4 +122,45 @@ test('neither a secret nor an ordinary phrase is in any file, and every file is 
   const entries = ['.', ...readdirSync(hookline.paths.root, { recursive: true })];
   const modeOf = (entry) => statSync(join(hookline.paths.root, entry), { throwIfNoEntry: false })?.mode ?? 0;
   expect(entries.filter((entry) => modeOf(entry) & 0o077)).toEqual([]);
+});
+
+test('an event is stored though its client exits before the hook has read it', async () => {
+  await using hookline = await startHookline();
+  // More than a pipe holds, so the client's write returns only once the hook is reading.
+  hookline.write('event.json', JSON.stringify(stop({ last_assistant_message: 'word '.repeat(60_000) })));
+  const client = `mkfifo pipe; "$@" <pipe & exec 3>pipe; cat event.json >&3; client=$$
+    (while kill -0 $client 2>/dev/null; do sleep 0.05; done) &`;
+  const hook = [process.execPath, join(import.meta.dir, '../../src/hook/main.ts'), 'codex', hookline.paths.root];
+  expect(await hookline.run(['sh', '-c', client, 'client', ...hook], { cwd: hookline.home })).toEqual(SILENT);
+  expect(await hookCount(hookline)).toBe(1);
+});
+
+test("the agent's proxy settings send no event elsewhere", async () => {
+  await using hookline = await startHookline();
+  let requests = 0;
+  using proxy = Bun.serve({ hostname: '127.0.0.1', port: 0, fetch: () => new Response(String(++requests)) });
+  const env = { HTTP_PROXY: proxy.url.origin, http_proxy: proxy.url.origin, ALL_PROXY: proxy.url.origin };
+  expect(await hookline.hook(stop(), { env })).toEqual(SILENT);
+  const { stdout } = await hookline.run(['hookline', 'query', '{ stats { totalHooks } }'], { env });
+  expect([JSON.parse(stdout).data.stats.totalHooks, requests]).toEqual([1, 0]);
+});
+
+test('a daemon that a hook started just as `down` ran does not stay', async () => {
+  await using hookline = openHookline();
+  await hookline.hookline('down');
+  const daemon = hookline.spawn(bunCommand(DAEMON_ENTRY));
+  await until(() => daemon.exitCode !== null, 20_000);
+  expect(await statusOf(hookline)).toMatchObject({ running: false, problem: null });
+});
+
+test('a command that starts the daemon on its way keeps the settings that `up` was given', async () => {
+  await using hookline = openHookline();
+  const followed = async () => (await hookline.query('{ userSkills { name } }')).userSkills;
+  hookline.write('work/skills/deploy/SKILL.md', '---\nname: deploy\n---\n');
+  await hookline.run(['hookline', 'up'], { env: { CLAUDE_CONFIG_DIR: join(hookline.home, 'work') } });
+  await hookline.hookline('down');
+  expect(await followed()).toEqual([{ name: 'deploy' }]);
+  await hookline.hookline('down');
+  await hookline.hookline('up');
+  expect(await followed()).toEqual([]);
 });

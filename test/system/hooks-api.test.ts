@@ -188,3 +188,13 @@ test("a path in a payload is read only if it really lies in the client's own fol
   expect(first.toolResponseFull).toBe('whole output');
   expect(others.map((hook) => hook.toolResponseFull)).toEqual(others.map((hook) => hook.toolResponse));
 });
+
+test.each(['String', 'ID'])('one variable of type %s names a session everywhere', async (type) => {
+  const uses = 'session(id: $id) { id } hooks(filter: { sessionId: $id }, limit: 1) { sessionId }';
+  expect(await hookline.graphql(`query ($id: ${type}!) { ${uses} }`, { id: 'abc-123' })).toEqual({
+    session: { id: 'abc-123' },
+    hooks: [{ sessionId: 'abc-123' }],
+  });
+  const { errors } = await hookline.execute(`query ($id: ${type}) { ${uses} }`, { id: 'abc-123' });
+  expect(errors).toMatchObject([{ message: expect.stringContaining('"ID!"') }]);
+});

@@ -254,3 +254,17 @@ test('percentiles and the slowest calls are exact', async () => {
   });
   expect(answer.slowestToolCalls).toEqual([{ durationMs: sorted[199] }, { durationMs: sorted[198] }]);
 });
+
+test('a late Stop that names no run ends the one that was open at its time', async () => {
+  const session = newSession();
+  const at = Date.now() - 60_000;
+  await session.send('UserPromptSubmit', { prompt: 'Second' }, { at: at + 9000 });
+  await session.read('id');
+  await session.send('UserPromptSubmit', { prompt: 'First' }, { at });
+  await session.send('Stop', {}, { at: at + 2000 });
+  const time = (offset) => new Date(at + offset).toISOString();
+  expect((await session.read('runs { startedAt endedAt outcome }')).runs).toEqual([
+    { startedAt: time(0), endedAt: time(2000), outcome: 'COMPLETED' },
+    { startedAt: time(9000), endedAt: null, outcome: 'RUNNING' },
+  ]);
+});

@@ -17,11 +17,15 @@ builder.queryType();
 builder.mutationType();
 builder.subscriptionType();
 
+/** `Date.parse` alone reads 31 February as a day in March. */
+const startsWithDate = (text: string) =>
+  /^\d{4}-\d\d-\d\d/.test(text) && new Date(text.slice(0, 10)).toJSON()?.startsWith(text.slice(0, 10));
+
 builder.scalarType('Time', {
   description: 'An ISO 8601 time, such as 2027-01-02T15:04:05.678Z.',
   serialize: (at) => new Date(at).toISOString(),
   parseValue(value) {
-    const at = typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value) : Number.NaN;
+    const at = typeof value === 'string' && startsWithDate(value) ? Date.parse(value) : Number.NaN;
     if (Number.isNaN(at)) throw new GraphQLError('A time must be in ISO 8601, such as "2027-01-02T15:04:05Z".');
     return at;
   },

@@ -8,7 +8,8 @@ import { describeFailure } from '../failure.ts';
 import type { Services } from '../services.ts';
 import { buildSchema } from './build-schema.ts';
 import { createContext } from './context.ts';
-import { limitRows, MAX_QUERY_TOKENS, sizeLimit } from './limits.ts';
+import { limitRows, MAX_QUERY_TOKENS } from './limits.ts';
+import { validateQuery } from './validate-query.ts';
 
 export type GraphqlHandler = (request: Request, caller: Caller) => Promise<Response>;
 
@@ -24,7 +25,7 @@ const limits: Plugin = {
     });
   },
   onParse: ({ setParseFn }) => setParseFn((source) => parse(source, { maxTokens: MAX_QUERY_TOKENS })),
-  onValidate: ({ addValidationRule }) => addValidationRule(sizeLimit),
+  onValidate: ({ setValidationFn }) => setValidationFn(validateQuery),
   // A request that cannot be run at all is a 400, whatever it accepts.
   onExecutionResult({ result }) {
     if (!result || 'data' in result || !('errors' in result)) return;

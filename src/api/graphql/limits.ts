@@ -1,6 +1,7 @@
 import {
   type ASTVisitor,
   defaultFieldResolver,
+  type FieldNode,
   GraphQLError,
   type GraphQLSchema,
   getNullableType,
@@ -17,6 +18,8 @@ import type { Context } from './context.ts';
 export const MAX_QUERY_TOKENS = 5000;
 /** With fragments expanded, which can double a query at every level. */
 const MAX_QUERY_FIELDS = 5000;
+/** The standard rules compare every two fields of one name in one place, and every two fragments there. */
+const MAX_REPEATS = 50;
 /** Pages within pages multiply. */
 const MAX_ROWS_PER_OPERATION = 200_000;
 
@@ -27,6 +30,7 @@ interface Size {
 
 export function sizeLimit(context: ValidationContext): ASTVisitor {
   const fragments = new Map<string, Size>();
+  let allFields = 0;
 
   function sizeOfFragment(name: string): Size {
     // Set first, so that a cycle ends here; another rule reports it.
@@ -53,8 +57,37 @@ export function sizeLimit(context: ValidationContext): ASTVisitor {
     OperationDefinition(operation) {
       const { depth, fields } = sizeOf(operation.selectionSet);
       const refuse = (message: string) => context.reportError(new GraphQLError(message, { nodes: operation }));
+      allFields += fields;
       if (depth > MAX_QUERY_DEPTH) refuse(`The query's depth is ${depth}, and the limit is ${MAX_QUERY_DEPTH}.`);
-      else if (fields > MAX_QUERY_FIELDS) refuse(`The query selects more than ${MAX_QUERY_FIELDS} fields.`);
+      else if (allFields > MAX_QUERY_FIELDS) refuse(`The query selects more than ${MAX_QUERY_FIELDS} fields.`);
+    },
+  };
+}
+
+/** For a query that has passed `sizeLimit` and has no cycle of fragments. */
+export function repeatLimit(context: ValidationContext): ASTVisitor {
+  function repeatsTooOften(merged: (SelectionSetNode | undefined)[]): boolean {
+    const fields: FieldNode[] = [];
+    let spreads = 0;
+    // The list grows as fragments are expanded.
+    for (const selections of merged) {
+      for (const selection of selections?.selections ?? []) {
+        if (selection.kind === Kind.FIELD) fields.push(selection);
+        else if (selection.kind === Kind.INLINE_FRAGMENT) merged.push(selection.selectionSet);
+        else if (++spreads > MAX_REPEATS) return true;
+        else merged.push(context.getFragment(selection.name.value)?.selectionSet);
+      }
+    }
+    return Map.groupBy(fields, ({ alias, name }) => (alias ?? name).value)
+      .values()
+      .some((same) => same.length > MAX_REPEATS || repeatsTooOften(same.map((field) => field.selectionSet)));
+  }
+
+  return {
+    OperationDefinition(operation) {
+      if (!repeatsTooOften([operation.selectionSet])) return;
+      const message = `The query repeats a field, or spreads fragments, more than ${MAX_REPEATS} times in one place.`;
+      context.reportError(new GraphQLError(message, { nodes: operation }));
     },
   };
 }

@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, fchmodSync, fstatSync, openSync, writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { connect } from '../daemon-client.ts';
 import { querySession } from '../session-query.ts';
@@ -34,6 +34,8 @@ export default (command: Command) =>
         );
       let piece = await pieceFrom(name, 0);
       const file = output === undefined ? undefined : openSync(output, 'w', 0o600);
+      // That mode applies only to a new file.
+      if (file !== undefined && fstatSync(file).isFile()) fchmodSync(file, 0o600);
       for (;;) {
         const { text, next } = piece.export;
         if (file !== undefined) writeFileSync(file, text);

@@ -12,10 +12,12 @@ export default (command: Command) =>
     .action(async () => {
       const { runDaemon } = await import('../../daemon/run-daemon.ts');
       const home = currentHome();
-      const hasRun = await runDaemon(home, process.env, ({ url, webProblem }) => {
-        saveEnvironment(home, process.env);
-        rmSync(home.downMarker, { force: true });
-        console.log(url ? `Hookline is listening on ${url}` : webProblem);
+      const hasRun = await runDaemon(home, process.env, {
+        onReady({ url, webProblem }) {
+          saveEnvironment(home, process.env);
+          rmSync(home.downMarker, { force: true });
+          console.log(url ? `Hookline is listening on ${url}` : webProblem);
+        },
       });
       if (!hasRun)
         throw new Problem('conflict', `A daemon is running for ${home.root} already. \`hookline down\` stops it.`);

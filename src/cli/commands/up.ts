@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Status } from '../../api/services.ts';
+import { currentHome } from '../../home/home.ts';
 import { canAsk } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
 import { dashboardLink } from '../dashboard-link.ts';
@@ -10,7 +11,7 @@ export default (command: Command) =>
     .description('Start the daemon in the background')
     .addHelpText('after', examples('hookline up'))
     .action(async () => {
-      const daemon = await connect();
+      const daemon = await connect(currentHome(), { isAfresh: true });
       const status = (await (await daemon.request('/status')).json()) as Status;
       await print(`Hookline is running (pid ${status.pid}).`);
       await print(status.url ? `Dashboard: ${await dashboardLink(daemon)}` : (status.webProblem ?? ''));

@@ -12,6 +12,7 @@ import type { Context } from '../context.ts';
 import { NamedCountRef, StatsRef } from '../refs.ts';
 import { EventType } from './hook.ts';
 
+const DEFAULT_DAYS = 30;
 const MAX_DAYS = 36_500;
 
 const EventCount = builder.objectRef<NamedCount>('EventTypeCount').implement({
@@ -98,10 +99,10 @@ StatsRef.implement({
     hooksByDay: t.field({
       type: [DayCount],
       description: 'Oldest first. A day without hooks is left out.',
-      args: { days: t.arg.int({ defaultValue: 30 }), timezone: t.arg.string() },
+      args: { days: t.arg.int({ defaultValue: DEFAULT_DAYS }), timezone: t.arg.string() },
       resolve(_, { days, timezone }, context) {
-        if (days == null || days < 1 || days > MAX_DAYS)
-          throw new Problem('invalid', `\`days\` must be from 1 to ${MAX_DAYS}.`);
+        days ??= DEFAULT_DAYS;
+        if (days < 1 || days > MAX_DAYS) throw new Problem('invalid', `\`days\` must be from 1 to ${MAX_DAYS}.`);
         return hooksByDay(context, days, timeZoneNamed(timezone));
       },
     }),
