@@ -53,6 +53,26 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => desks.disposeAsync());
 
+test('a sign-in link from one replica works once at the other, and its cookie at both', async () => {
+  // Behind a load balancer, all replicas have one name.
+  const post = (replica, path, body, headers) =>
+    fetch(replicas[replica].url + path, {
+      method: 'POST',
+      body: JSON.stringify(body),
+      headers: { host: 'localhost', 'content-type': 'application/json', ...headers },
+    });
+  const made = await (await post(0, '/sign-in/link', {}, { authorization: `Bearer ${tokens.grace}` })).json();
+  const link = made.link.split('#sign-in=')[1];
+  const cookie = (await post(1, '/sign-in', { link })).headers.get('set-cookie').split(';')[0];
+  expect((await post(0, '/sign-in', { link })).status).toBe(401);
+
+  const whoAt = async (replica) =>
+    (await (await post(replica, '/graphql', { query: '{ viewer { name } }' }, { cookie })).json()).data?.viewer.name;
+  expect([await whoAt(0), await whoAt(1)]).toEqual(['grace', 'grace']);
+  await post(0, '/sign-out', {}, { cookie });
+  expect(await whoAt(1)).toBeUndefined();
+});
+
 test('a killed replica and a crash of PostgreSQL under load lose and double nothing', async () => {
   let isLoading = true;
   async function work(laptop) {

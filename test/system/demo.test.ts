@@ -18,20 +18,18 @@ test("the demo's agents obey Approve and Stop, and it leaves nothing behind", as
     (await (await fetch(`${origin}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) })).json())
       .data;
 
-  const { id, sessionId } = await until(async () =>
-    (await ask('{ approvals { id sessionId command } }')).approvals.find(({ command }) =>
-      command?.startsWith('npm publish'),
-    ),
-  );
-  const { sessions } = await ask('{ sessions(live: true) { id title } }');
-  const coupons = sessions.find(({ title }) => title.includes('coupons')).id;
-  await ask(`mutation { approve(id: "${id}") { id } stopSession(sessionId: "${coupons}") { id } }`);
+  const approvals = await until(async () => {
+    const { approvals } = await ask('{ approvals { id sessionId command diff } }');
+    return approvals.length === 2 && approvals;
+  });
+  const { id, sessionId } = approvals.find(({ command }) => command?.startsWith('npm publish'));
+  const migrating = approvals.find(({ diff }) => diff).sessionId;
+  await ask(`mutation { approve(id: "${id}") { id } stopSession(sessionId: "${migrating}") { id } }`);
   await until(async () =>
     (await ask(`{ session(id: "${sessionId}") { lastReply } }`)).session.lastReply?.includes('is out'),
   );
-  await until(
-    async () =>
-      (await ask(`{ session(id: "${coupons}") { control { status } } }`)).session.control.status === 'STOPPED',
+  await until(async () =>
+    (await ask(`{ session(id: "${migrating}") { lastReply } }`)).session.lastReply?.includes('I have stopped'),
   );
 
   await until(async () => (await ask('{ sessionCount }')).sessionCount > 60);
@@ -50,5 +48,5 @@ test("the demo's agents obey Approve and Stop, and it leaves nothing behind", as
   expect(await end()).toBe(0);
   expect(readdirSync(desk.env.TMPDIR)).toEqual([]);
   expect(existsSync(join(desk.home, '.hookline'))).toBe(false);
-  expect(fetch(`${origin}/health`)).rejects.toThrow();
+  await expect(fetch(`${origin}/health`)).rejects.toThrow();
 });

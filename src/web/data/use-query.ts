@@ -26,7 +26,7 @@ export interface Liveness {
 const POLL_MS = 20_000;
 
 /** Calls `refresh` after each change: at once, then never twice at a time, and less often the longer it takes. */
-export function useLive(refresh: () => Promise<unknown>, liveness: Liveness | false): void {
+function useLive(refresh: () => Promise<unknown>, liveness: Liveness | false): void {
   const { everyMs = 100, sessionId, whileHidden, pollMs = POLL_MS } = liveness || {};
   const isOn = liveness !== false;
   const run = useEffectEvent(refresh);

@@ -12,7 +12,6 @@ interface Props {
 
 const HEIGHT = 240;
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
-const MONTH = new Intl.DateTimeFormat(undefined, { month: 'short', year: 'numeric', timeZone: 'UTC' });
 const YEAR_MS = 365 * 86_400_000;
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
 const darkSystem = matchMedia('(prefers-color-scheme: dark)');
@@ -41,7 +40,7 @@ function draw(element: HTMLElement, { times, series, format }: Props, onHover: (
     font: `12px ${getComputedStyle(element).fontFamily}`,
     ticks: { show: false },
   };
-  const label = (times.at(-1) ?? 0) - (times[0] ?? 0) > YEAR_MS / 2 ? MONTH : DAY;
+  const label = (times.at(-1) ?? 0) - (times[0] ?? 0) > YEAR_MS / 2 ? DATE : DAY;
   const options: UPlot.Options = {
     width: element.clientWidth,
     height: HEIGHT,
@@ -55,9 +54,9 @@ function draw(element: HTMLElement, { times, series, format }: Props, onHover: (
       {
         ...axis,
         size: 30,
-        space: label === MONTH ? 110 : 70,
+        space: label === DATE ? 120 : 70,
         grid: { show: false },
-        incrs: label === MONTH ? [5, 9, 13, 26, 52, 520] : [1, 2, 3, 5, 7, 14, 28],
+        incrs: [1, 2, 3, 5, 7, 13, 26, 52, 520],
         values: (_, ticks) => ticks.map((index) => (times[index] ? label.format(times[index]) : '')),
       },
       {
