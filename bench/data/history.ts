@@ -19,8 +19,8 @@ export const SIZES = {
 
 const CALLS: Spread = [
   [0, 1],
-  [0.5, 10],
-  [0.9, 42],
+  [0.5, 11],
+  [0.9, 46],
   [1, 250],
 ];
 const HISTORY_MS = 365 * 86_400_000;
