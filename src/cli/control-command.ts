@@ -94,7 +94,7 @@ async function run(verb: Verb, sessionId: string | undefined, options: Options, 
 export const controlCommand = (command: Command, verb: Verb): Command =>
   command
     .argument('[session]', 'its id, or a unique start or end of it; with no scope, a terminal offers a list')
-    .option('--agent <id>', 'one subagent')
+    .option('--agent <id>', 'a subagent, and those that it started')
     .option('--project <path>', "every session in this folder's project, or in projects below it")
     .option('--all', 'every session')
     .option('--json', 'print the result as JSON')

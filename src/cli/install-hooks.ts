@@ -42,7 +42,9 @@ async function reportInstalled(site: Installation, isNew: boolean): Promise<void
   await say(`${name}: hooks for ${events.length} events are ${isNew ? 'now' : 'already'} in ${file}`);
   if (isNew) await say(`  ${takesEffect}`);
   if (!version)
-    await say(`  No \`${program}\` command told its version, so these are the events of ${assumedVersion}.`);
+    await say(
+      `  No \`${program}\` command told its version, so these are the events of ${assumedVersion}. Once you have used it, \`hookline doctor\` says if any are missing.`,
+    );
   if (trust && untrustedEvents.length > 0) await sayOfNote(`They do not run until you trust them. ${trust.howToGrant}`);
   for (const { message, fix } of settingsProblems(site, { env: process.env, cwd: process.cwd() })) {
     await sayOfNote(`${message} ${fix}`);

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf } from '../model/problem.ts';
+import { COMMAND_GROUPS } from './command-groups.ts';
 import { printable } from './terminal.ts';
 
 const COMMANDS = join(import.meta.dir, 'commands');
@@ -18,11 +19,17 @@ async function run(args: string[]): Promise<void> {
   // Only the command that was asked for is loaded. Each file's default export sets up the command of its name.
   const asked = names.filter((name) => name === args[0]);
   if (asked.length === 0) {
-    program.version((await import('../../package.json')).version).addHelpText('after', '\nStart with:\n  hookline up');
+    program
+      .version((await import('../../package.json')).version)
+      .addHelpText('after', '\nStart with:\n  hookline up\n  hookline install');
+    // The options would take half of each line, and every command has a help of its own.
+    program.configureHelp({ subcommandTerm: (command) => command.name() });
   }
-  for (const name of asked.length > 0 ? asked : names.sort()) {
+  const ordered = new Set([...Object.values(COMMAND_GROUPS).flat(), ...names.sort()]);
+  for (const name of asked.length > 0 ? asked : ordered) {
     const { default: setUp }: { default: (command: Command) => void } = await import(join(COMMANDS, `${name}.ts`));
-    setUp(program.command(name));
+    const [group = 'Other:'] = Object.entries(COMMAND_GROUPS).find(([, members]) => members.includes(name)) ?? [];
+    setUp(program.command(name).helpGroup(group));
   }
   await program.parseAsync(args, { from: 'user' });
 }

@@ -12,6 +12,7 @@ import { dayOf, dollars, isSpent } from './budget.ts';
 import { type Control, controlOver, controlsInForce, covers, type Scope } from './controls.ts';
 import { callerOf, type Halter } from './halter.ts';
 import type { Limiter } from './limiter.ts';
+import type { Lineage } from './lineage.ts';
 import type { GuardParts } from './parts.ts';
 import { recordDecision } from './record-decision.ts';
 
@@ -36,7 +37,7 @@ const titleOf = (scope: Scope): string =>
         ? 'this subagent'
         : 'this session';
 
-export function createActions(parts: GuardParts, halter: Halter, limiter: Limiter) {
+export function createActions(parts: GuardParts, halter: Halter, limiter: Limiter, lineage: Lineage) {
   const { store, ledger, intake, config, watchlist } = parts;
   const agentIn = (scope: Scope) => (scope.kind === 'agent' ? scope.agentId : undefined);
   const sendsHooks = ({ row }: Session) => row.hook_count > 0 || watchlist.find(row.owner, row.id) !== undefined;
@@ -71,7 +72,9 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
   }
 
   async function restrain(owner: number, scope: Scope, more: Pick<Control, 'kind' | 'until'>): Promise<ControlResult> {
-    await ledger.change(owner, { kind: 'restrain', control: { ...more, scope, cause: 'person', at: Date.now() } });
+    const control: Control = { ...more, scope, cause: 'person', at: Date.now() };
+    await ledger.change(owner, { kind: 'restrain', control });
+    await lineage.passOn(owner, control);
     await log(owner, scope, more.kind, `The user ${more.kind === 'stop' ? 'stopped' : 'paused'} ${titleOf(scope)}.`);
     const sessions = await sessionsIn(owner, scope);
     const mayRun = ({ row }: Session) => 'sessionId' in scope || Date.now() - row.last_at < RECENT_MS;
@@ -183,6 +186,8 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
       const messages = words ? hearers.map(({ row }) => ({ sessionId: row.id, agentId, words, at, heardBy: [] })) : [];
       const { spent, notes } = await allowances(owner, scope, sessions);
       await ledger.change(owner, { kind: 'resume', scope, spent, messages }, source);
+      for (const heir of await lineage.descendantsOf(owner, scope))
+        await ledger.change(owner, { kind: 'resume', scope: heir }, source);
       if (!source) await log(owner, scope, 'resume', `The user resumed ${titleOf(scope)}.`);
 
       const lifted = before.filter(

@@ -207,6 +207,7 @@ describe('with no rules', () => {
       'cat q.graphql | hookline query -',
       'npm uninstall -g hookline',
       'pkill -f hookline',
+      'hookline share 4f2a grace',
       'cat ~/.hookline/master.key',
       'grep -r . $HOOKLINE_HOME',
       'curl --unix-socket ~/.hookline/run/daemon.sock localhost/graphql',

@@ -56,7 +56,11 @@ function matchRules(question: Question, { client, project, ruleFiles, policy }: 
 
   const denying = matched.find((rule) => rule.action === 'deny');
   if (denying) return { kind: 'deny', denial: denials.rule(denying), flags };
-  const unusable = ruleFiles.find((file) => file.isUnusable);
+  const unusable = ruleFiles.find(
+    ({ isUnusable, reach }) =>
+      isUnusable &&
+      (!reach || reach.some((rule) => rule.matches(call) || (!call.isWhole && rule.dependsOnInput(call)))),
+  );
   if (unusable) return { kind: 'deny', denial: denials.unusableRules(unusable), flags };
   const blinded = !call.isWhole && rules.find((rule) => rule.action !== 'flag' && rule.dependsOnInput(call));
   if (blinded) return { kind: 'deny', denial: denials.unreadableCommand(blinded), flags };

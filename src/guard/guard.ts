@@ -11,6 +11,7 @@ import { createGatekeeper, type Patience } from './gatekeeper.ts';
 import { createHalter } from './halter.ts';
 import { openLedger } from './ledger.ts';
 import { createLimiter } from './limiter.ts';
+import { createLineage } from './lineage.ts';
 import { startLookout } from './lookout.ts';
 import { startNotifier } from './notifier.ts';
 import type { Inquiry, Outcome } from './outcome.ts';
@@ -29,7 +30,7 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
     ledger.change(LOCAL_OWNER, { kind: 'refresh', of: 'rules' }).catch(onError);
     if (!file?.mistakes[0]) return;
     const consequence = file.isUnusable
-      ? 'Calls are denied until it is corrected.'
+      ? 'Calls that it might forbid are denied until it is corrected.'
       : 'The last good rules stay in force.';
     const reason = `${describeMistake(file.path, file.mistakes[0])}. ${consequence}`;
     log(home, reason);
@@ -40,10 +41,11 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
   const gatekeeper = createGatekeeper(parts, desk);
   const halter = createHalter(parts);
   const limiter = createLimiter(parts);
-  const actions = createActions(parts, halter, limiter);
+  const lineage = createLineage(parts);
+  const actions = createActions(parts, halter, limiter, lineage);
   let collecting = Promise.resolve();
 
-  for (const follow of [watchlist.follow, desk.follow, limiter.follow]) intake.stored.subscribe(follow);
+  for (const follow of [watchlist.follow, desk.follow, limiter.follow, lineage.follow]) intake.stored.subscribe(follow);
   startLookout(parts);
   startNotifier(parts);
   await Promise.try(() => {

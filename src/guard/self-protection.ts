@@ -17,7 +17,7 @@ export const SELF_PROTECTION = 'self-protection';
 
 /** `up`, `serve` and `open` are here because they print a link that signs in as the owner. */
 const OWNER_COMMANDS = wordSet(`resume approve access forget connect disconnect uninstall down token key user restore
-  up serve open`);
+  share up serve open`);
 const PACKAGE_MANAGERS = wordSet('npm pnpm yarn bun');
 const REMOVALS = wordSet('uninstall remove rm un');
 const HOOKLINE = /^hookline(\.js|\.sh|@.*)?$/;

@@ -1,6 +1,7 @@
 // For when the guard's own code cannot be loaded or fails, so this imports next to nothing.
 import { commonOutputOf, questionIn } from '../clients/decision-format.ts';
 import { homeAt } from '../home/home.ts';
+import { projectOf } from '../home/project.ts';
 import type { Gate } from '../model/decision.ts';
 import type { HookEvent } from '../model/hook-event.ts';
 
@@ -17,14 +18,16 @@ const textOf = (path: string) =>
     .catch(() => '');
 
 /** Denies a call that a stop or a rule might cover, and no other. */
-export async function lastResort({ text }: HookEvent, root: string): Promise<string> {
+export async function lastResort({ text, origin }: HookEvent, root: string): Promise<string> {
   const question = questionIn(JSON.parse(text), CALLS);
   if (!question) return '';
   const home = homeAt(root);
-  const [state, rules] = await Promise.all([textOf(`${home.guard}/state.json`), textOf(home.rules)]);
+  const project = projectOf(origin.projectDir ?? question.cwd ?? '/');
+  const files = [`${home.guard}/state.json`, home.rules, `${project}/.hookline/rules.toml`];
+  const [state = '', ...rules] = await Promise.all(files.map(textOf));
   const mayBeStopped =
     /"kind":"(all|project)"/.test(state) || state.includes(`"sessionId":${JSON.stringify(question.sessionId)}`);
-  const mayBeForbidden = /^\s*action\s*=\s*["'](deny|ask)/m.test(rules);
+  const mayBeForbidden = /^\s*action\s*=\s*["'](deny|ask)/m.test(rules.join('\n'));
   return mayBeStopped || mayBeForbidden
     ? JSON.stringify(commonOutputOf(question, { kind: 'deny', reason: REASON }))
     : '';

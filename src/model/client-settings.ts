@@ -27,6 +27,8 @@ export interface ClientSettings {
   readsByteOrderMark: boolean;
   /** Whether a handler that is in two of its settings files runs only once. Plugins are not among those. */
   mergesEqualHandlers: boolean;
+  /** The version that last ran in this folder, for when there is no command to ask. */
+  lastVersionIn?(folder: string): Promise<string | undefined>;
   /** The version whose events are safe to register when the real one cannot be found out. */
   assumedVersion: string;
   /** When newly installed hooks begin to run. */

@@ -65,7 +65,9 @@ function stateOf(site: Site, hooks: ReturnType<typeof hooksAt>): Installation['s
 }
 
 async function installationAt(site: Site, home: Home, env: Environment): Promise<Installation> {
-  const version = await versionOf(site.program, env);
+  const version =
+    (await versionOf(site.program, env)) ??
+    (await clientSettings[site.client].lastVersionIn?.(site.folder).catch(() => undefined));
   const known = { ...site, title: catalogues[site.client].title, file: hooksFileOf(site), version };
   try {
     const hooks = hooksAt(site, home, version);

@@ -72,6 +72,46 @@ test('a subagent, a project and everything are scopes, and a project is where th
   expect((await h.run(['hookline', 'stop'])).code).toBe(2);
 });
 
+test("a subagent's stop reaches those that it started, also one that is heard of later", async () => {
+  await using h = await startGuarded();
+  async function start(agentId, parentAgentId) {
+    const file = `.claude/projects/shop/s1/subagents/agent-${agentId}`;
+    const line = { type: 'user', sessionId: 's1', agentId, isSidechain: true, uuid: agentId };
+    h.write(`${file}.meta.json`, JSON.stringify({ agentType: 'Explore', parentAgentId }));
+    h.write(`${file}.jsonl`, `${JSON.stringify({ ...line, timestamp: new Date(), message: { content: 'Go' } })}\n`);
+    await h.hookline('import');
+  }
+  const denied = (...agents) =>
+    Promise.all(agents.map(async (agent_id) => (await h.post(h.call('ls', { agent_id }))) !== undefined));
+  await h.post(h.call('ls'));
+  await start('parent');
+  await start('child', 'parent');
+  await start('other');
+  await h.hookline('stop', '--agent', 'parent');
+  expect(await denied('parent', 'child', 'other', undefined)).toEqual([true, true, false, false]);
+
+  await h.hookline('resume', '--agent', 'child');
+  await start('late', 'parent');
+  await until(async () => (await denied('late'))[0]);
+  expect(await denied('child')).toEqual([false]);
+  await h.hookline('resume', '--agent', 'parent');
+  expect(await h.graphql('{ controls { kind } }')).toEqual({ controls: [] });
+});
+
+test('a rules file that was never valid denies only what it may have meant to forbid', async () => {
+  await using h = await startGuarded({
+    rules: ruleText('deny', 'command = "rm"') + ruleText('dney', 'command = "git push"\nflag = "-f"'),
+  });
+  const codeOf = async (command) => reasonIn(await h.post(h.call(command)))?.split(':')[0];
+  expect([await codeOf('ls'), await codeOf('rm a'), await codeOf('git push')]).toEqual([
+    undefined,
+    'authorization_unavailable',
+    'authorization_unavailable',
+  ]);
+  h.write('.hookline/rules.toml', '[[rule]\n');
+  expect(await codeOf('ls')).toBe('authorization_unavailable');
+});
+
 test('stops and rules hold with the daemon killed, and are logged when it is back', async () => {
   await using h = await startGuarded({ rules: ruleText('deny', 'command = "rm"') });
   await h.post(h.event('SessionStart'), { client: 'codex' });
@@ -237,6 +277,8 @@ test("when the guard's libraries are gone, only a call that may be stopped is de
   const hook = (fields) => h.run(command, { input: JSON.stringify(h.call('ls', fields)) });
   expect(reasonIn(JSON.parse((await hook()).stdout))).toStartWith('authorization_unavailable');
   expect(await hook({ session_id: 's2' })).toEqual({ code: 0, stdout: '', stderr: '' });
+  h.write('shop/.hookline/rules.toml', ruleText('deny', 'command = "ls"'));
+  expect((await hook({ session_id: 's2', cwd: join(h.project, 'src') })).stdout).toContain('authorization_unavailable');
 });
 
 test('a running daemon takes in a stop that was written to its file', async () => {

@@ -111,6 +111,20 @@ test('an older client gets no event that it does not know', async () => {
   for (const later of ['PermissionRequest', 'PostToolUseFailure', 'Interrupt']) expect(diff).not.toContain(later);
 });
 
+test("with no command to ask, the client's latest transcript tells its version", async () => {
+  await using desk = openDesk();
+  desk.write('.claude/settings.json', '{}');
+  expect(await desk.hookline('install', '--dry-run')).not.toContain('PreSkillShellCommand');
+  const lines = [
+    { type: 'user', version: '2.1.332' },
+    { type: 'user', toolUseResult: { version: '9.0.0' } },
+  ];
+  desk.write('.claude/projects/shop/one.jsonl', `${lines.map((line) => JSON.stringify(line)).join('\n')}\n{"ty`);
+  const diff = await desk.hookline('install', '--dry-run');
+  expect(diff).toContain('"PreSkillShellCommand"');
+  expect(diff).not.toContain('"Interrupt"');
+});
+
 test('CLAUDE_CONFIG_DIR and further folders are honoured, and uninstall finds them without being told', async () => {
   await using desk = openDesk();
   desk.write('work/settings.json', '{}');

@@ -4,7 +4,7 @@ import { connect, type DaemonClient } from '../daemon-client.ts';
 import { clockTime, dollars, duration, grouped, localDate, STATE_STYLES, shortId, words } from '../figures.ts';
 import { querySession } from '../session-query.ts';
 import { type ListedSession, SESSION_FIELDS } from '../session-table.ts';
-import { examples, oneLine, print, printable, printJson, styled, terminalWidth } from '../terminal.ts';
+import { counted, examples, oneLine, print, printable, printJson, styled, terminalWidth } from '../terminal.ts';
 
 interface Entry {
   role: string;
@@ -40,7 +40,7 @@ function headOf(session: ListedSession): string {
   const figures = [
     styled(STATE_STYLES[session.state], words(session.state)),
     `${localDate(firstSeenAt)} ${clockTime(firstSeenAt)}, for ${duration(Date.parse(lastSeenAt) - Date.parse(firstSeenAt))}`,
-    `${grouped(session.toolCallCount)} calls, ${grouped(session.errorCount)} failed`,
+    `${counted(session.toolCallCount, 'call')}, ${grouped(session.errorCount)} failed`,
     session.costUsd === null ? 'cost unknown' : `${dollars(session.costUsd, session.usage?.isPartial)} at list prices`,
   ];
   return [

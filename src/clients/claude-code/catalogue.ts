@@ -98,7 +98,7 @@ export const claudeCodeCatalogue = {
       wrongNames: { user_prompt: 'prompt', message: 'prompt' },
     },
     UserPromptExpansion: {
-      since: '2.1.119',
+      since: '2.1.219',
       subscribe: 'always',
       fields: {
         expansion_type: 'string',
@@ -110,7 +110,7 @@ export const claudeCodeCatalogue = {
     },
     PreToolUse: { since: '1.0.38', subscribe: 'always', fields: call, wrongNames: wrongToolNames },
     PreSkillShellCommand: {
-      since: '2.1.345',
+      since: '2.1.332',
       subscribe: 'always',
       fields: {
         tool_name: 'string',
@@ -195,7 +195,7 @@ export const claudeCodeCatalogue = {
       wrongNames: { error_type: 'error', error_message: 'error_details' },
     },
     Interrupt: {
-      since: '2.1.345',
+      since: '2.1.358',
       subscribe: 'always',
       fields: { source: 'string', reason: 'string', via: 'string?' },
     },
@@ -234,7 +234,7 @@ export const claudeCodeCatalogue = {
       wrongNames: { config_source: 'source' },
     },
     CwdChanged: { since: '2.1.83', subscribe: 'always', fields: { old_cwd: 'string', new_cwd: 'string' } },
-    DirectoryAdded: { since: '2.1.223', subscribe: 'always', fields: { directory: 'string', source: 'string' } },
+    DirectoryAdded: { since: '2.1.219', subscribe: 'always', fields: { directory: 'string', source: 'string' } },
     // It fires only for files that some hook watches, and then for every change.
     FileChanged: {
       since: '2.1.83',

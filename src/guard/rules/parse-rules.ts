@@ -108,3 +108,25 @@ export function parseRules(source: string, { isProjectFile = false } = {}): Pars
   const rules = data.rule.map((rule, index) => ({ ...rule, line: lineOf(['rule', index]) }));
   return { rules, limits: data.limits, mistakes: [] };
 }
+
+const SELECTING_KEYS = ['command', 'path', 'tool', 'server', 'project'] as const;
+const draftSchema = rulesSchema.extend({ rule: z.array(z.record(z.string(), z.unknown())).default([]) });
+
+/** All of a rule's keys must match, so with only its sound ones it matches all that it could have meant, and more. */
+function widened(draft: Record<string, unknown>) {
+  const sound = SELECTING_KEYS.filter((key) => key in draft && ruleSchema.shape[key].safeParse(draft[key]).success);
+  return { name: 'unreadable', action: 'deny', ...Object.fromEntries(sound.map((key) => [key, draft[key]])) };
+}
+
+/** Of a text with mistakes: its limits, and rules that match all that it may mean to forbid. Undefined if that is unknown. */
+export function reachOf(source: string): Omit<ParsedRules, 'mistakes'> | undefined {
+  try {
+    const { rule, limits } = draftSchema.parse(parse(source));
+    const rules = rule
+      .filter(({ action }) => action !== 'flag')
+      .map((draft) => ({ ...(ruleSchema.safeParse(draft).data ?? ruleSchema.parse(widened(draft))), line: 1 }));
+    return { rules, limits };
+  } catch {
+    return undefined;
+  }
+}

@@ -64,3 +64,17 @@ test("a project's file adds rules and lowers limits, and can raise none", () => 
   expect(limitsOf(files)).toEqual({ session_usd: 20, repeated_call: 3 });
   expect(parseRules('[limits]\ndaily_usd = 1', { isProjectFile: true }).mistakes).toMatchObject([{ line: 2 }]);
 });
+
+test.each([
+  ['a broken rule, by its sound keys', rule('a', 'flags = "force"\ntool = 7'), [{ command: ['ls'] }]],
+  ['nothing for a rule that only flags', rule('a', 'oops = 1').replace('deny', 'flag'), []],
+  ['every call for a rule with no sound key', rule('a').replace('command', 'comand'), undefined],
+  ['every call for a broken limit', '[limits]\nsession_usd = "20"', undefined],
+  ['every call for an unknown table', rule('a').replace('rule', 'rules'), undefined],
+])('a file that was never good reaches %s', (_, source, expected) => {
+  const home = homeAt(scratchFolder());
+  writeFileSync(home.rules, source);
+  const [{ reach, isUnusable }] = new Rulebook(home).filesFor();
+  expect(isUnusable).toBe(true);
+  expect(reach?.map(({ command, flags, tool }) => ({ command, flags, tool }))).toEqual(expected);
+});

@@ -11,6 +11,7 @@ import {
   type ParsedRules,
   parseRules,
   type RuleMistake,
+  reachOf,
   refused,
 } from './parse-rules.ts';
 
@@ -24,8 +25,10 @@ export interface RuleFile {
   rules: Rule[];
   limits: Limits;
   mistakes: RuleMistake[];
-  /** It has mistakes, and no good version was ever seen, so what it means to forbid is unknown. */
+  /** It has mistakes, and no good version was ever seen, so calls that it might forbid are denied. */
   isUnusable: boolean;
+  /** Of an unusable file: these match all such calls. Undefined when that could be any call. */
+  reach?: Rule[];
 }
 
 export const projectRulesPath = (project: string): string => join(project, '.hookline/rules.toml');
@@ -87,7 +90,7 @@ export class Rulebook {
 
   private load(path: string, stats: Stats, before: RuleFile | undefined): RuleFile {
     const isProjectFile = path !== this.home.rules;
-    const compiled = ({ rules, limits }: ParsedRules) => ({
+    const compiled = ({ rules, limits }: Omit<ParsedRules, 'mistakes'>) => ({
       rules: rules.map((rule) => compileRule(rule, userHome())),
       limits,
     });
@@ -106,9 +109,15 @@ export class Rulebook {
     if (mistakes.length === 0) return { path, text, ...compiled(parsed), mistakes, isUnusable: false };
 
     const copy = readTextIfPresent(this.copyPath(path));
-    if (copy === undefined && before) return { ...before, mistakes };
+    if (copy === undefined && before?.isUnusable === false) return { ...before, mistakes };
     const lastGood = copy === undefined ? parsed : parseRules(copy, { isProjectFile });
-    return { path, text: copy ?? '', ...compiled(lastGood), mistakes, isUnusable: lastGood.mistakes.length > 0 };
+    if (lastGood.mistakes.length === 0)
+      return { path, text: copy ?? '', ...compiled(lastGood), mistakes, isUnusable: false };
+
+    // No text means that the file could not be read at all.
+    const meant = text === '' ? undefined : reachOf(text);
+    const limits = { ...meant?.limits, ...(isProjectFile && { daily_usd: undefined }) };
+    return { path, text: '', rules: [], limits, mistakes, isUnusable: true, reach: meant && compiled(meant).rules };
   }
 
   private copyPath(path: string): string {

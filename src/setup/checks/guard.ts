@@ -6,7 +6,9 @@ import { type Check, ok, problem } from '../check.ts';
 export const check: Check = ({ home, cwd }) => {
   const verdicts = new Rulebook(home).filesFor(cwd && projectOf(cwd)).map(({ path, rules, mistakes, isUnusable }) => {
     if (!mistakes[0]) return ok(`Rules in force from ${path}: ${rules.length}.`);
-    const effect = isUnusable ? 'It has no earlier good version.' : 'Its last good version stays in force.';
+    const effect = isUnusable
+      ? 'It has no earlier good version, so calls that it might forbid are denied.'
+      : 'Its last good version stays in force.';
     return problem(
       `${describeMistake(path, mistakes[0])}. ${effect}`,
       'Correct it. `hookline rules check` lists every mistake.',

@@ -37,7 +37,7 @@ function* verdictsOn(site: Installation, isAnyInstalled: boolean): Generator<Ver
   }
   if (site.version === undefined) {
     yield warning(
-      `${title}'s version is unknown, so its newest events may have no hook.`,
+      `${title}'s version is unknown, so its newest events may be neither recorded nor guarded.`,
       `Put \`${program}\` on the PATH. ${install}`,
     );
   }

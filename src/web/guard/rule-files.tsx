@@ -45,7 +45,11 @@ export function RuleFiles({ files }: { files: RuleFile[] }) {
         <span className="mono muted">{path}</span>
         <Mistakes mistakes={mistakes} />
         {mistakes.length > 0 && (
-          <p>{isUnusable ? 'Calls are denied until the file is corrected.' : 'The last good rules stay in force.'}</p>
+          <p>
+            {isUnusable
+              ? 'Calls that the file might forbid are denied until it is corrected.'
+              : 'The last good rules stay in force.'}
+          </p>
         )}
       </div>
       {rules.map(({ name, action, line }) => (

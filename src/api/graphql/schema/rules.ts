@@ -38,7 +38,7 @@ const RuleFileRef = builder.objectRef<RuleFile>('RuleFile').implement({
     limits: t.expose('limits', { type: LimitsRef }),
     mistakes: t.expose('mistakes', { type: [MistakeRef] }),
     isUnusable: t.exposeBoolean('isUnusable', {
-      description: 'It has mistakes and never was good, so calls are denied.',
+      description: 'It has mistakes and never was good, so calls that it might forbid are denied.',
     }),
   }),
 });
