@@ -37,7 +37,8 @@ const NEWEST_FIRST: HookSort = { field: 'recordedAt', direction: 'desc' };
 
 /** Of two hooks with one stamp, a call's start comes first. */
 const startsFirst = sql<number>`case when hooks.event = 'PreToolUse' then 0 else 1 end`;
-const isEvent = (wanted: string, name: string) => (wanted === OTHER_EVENT ? !KNOWN_EVENTS.has(name) : name === wanted);
+export const isEvent = (wanted: string, name: string) =>
+  wanted === OTHER_EVENT ? !KNOWN_EVENTS.has(name) : name === wanted;
 
 /**
  * The counts kept at intake say which filter leaves the fewest rows, and which names hide behind `Other`.

@@ -20,7 +20,10 @@ const rounds = (kind) => {
   const random = createRandom(`${SEED} ${kind}`);
   return Array.from({ length: ROUNDS[kind] }, () => random.next());
 };
-const spawnDaemon = (hookline) => hookline.spawn(bunCommand(DAEMON_ENTRY));
+function spawnDaemon(hookline) {
+  rmSync(hookline.paths.downMarker, { force: true });
+  return hookline.spawn(bunCommand(DAEMON_ENTRY));
+}
 async function startDaemon(hookline) {
   const daemon = spawnDaemon(hookline);
   await until(async () => (await daemonAnswers(hookline.paths, 2000)) && hookline.info().pid === daemon.pid, 60_000);

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { clientOf } from '../../src/cli/daemon-client.ts';
 import { startHookline } from '../support/daemon.ts';
 
 const START = Date.parse('2026-04-02T00:00:00Z');
@@ -197,4 +198,21 @@ test.each(['String', 'ID'])('one variable of type %s names a session everywhere'
   });
   const { errors } = await hookline.execute(`query ($id: ${type}) { ${uses} }`, { id: 'abc-123' });
   expect(errors).toMatchObject([{ message: expect.stringContaining('"ID!"') }]);
+});
+
+test('a subscription to Other hears unknown events, and its totals stay current', async () => {
+  await using own = await startHookline();
+  const send = (hook_event_name, more) =>
+    own.post({ session_id: 's', cwd: '/work/shop', hook_event_name, ...more }, { client: 'codex' });
+  const messages = await clientOf(own.paths, own.info()).subscribe(
+    'subscription { hookRecorded(eventType: "Other") { eventName session { project { usage { outputTokens } } } } }',
+  );
+  for (const outputTokens of [10, 20]) {
+    await send('PostModelRequest', { response_id: `r${outputTokens}`, model: 'm', token_usage: { output_tokens: 10 } });
+    await send('Teleport');
+    expect((await messages.next()).value).toEqual({
+      hookRecorded: { eventName: 'Teleport', session: { project: { usage: { outputTokens } } } },
+    });
+  }
+  await messages.return();
 });

@@ -1,5 +1,5 @@
 import { isInSight } from '../../../query/access.ts';
-import { hooksById } from '../../../query/hooks.ts';
+import { hooksById, isEvent } from '../../../query/hooks.ts';
 import { sessionsBySid } from '../../../query/sessions.ts';
 import { builder } from '../builder.ts';
 import { feed } from '../feed.ts';
@@ -17,7 +17,12 @@ builder.subscriptionFields((t) => ({
           if (!isInSight(context.viewer, owner)) return;
           for (const { hook, item, sessionId: id } of placed.map(({ record }) => record)) {
             const fits = (wanted?: string | null, actual?: string) => wanted == null || wanted === actual;
-            if (hook && fits(sessionId, id) && fits(eventType, hook.eventName) && fits(toolName, hook.toolName))
+            if (
+              hook &&
+              fits(sessionId, id) &&
+              isEvent(eventType ?? hook.eventName, hook.eventName) &&
+              fits(toolName, hook.toolName)
+            )
               push({ id: item.name, owner });
           }
         }),

@@ -1,6 +1,8 @@
+import type { Config } from '../../../home/config.ts';
 import { sessionClientNamed } from '../../../model/client.ts';
 import { MAX_PAGE_SIZE } from '../../../model/limits.ts';
 import { timeZoneNamed } from '../../../model/time-zone.ts';
+import type { Scope } from '../../../query/access.ts';
 import { pageOf } from '../../../query/page.ts';
 import { priceListFor } from '../../../query/prices.ts';
 import { rowsInRun, runsOf } from '../../../query/runs.ts';
@@ -141,18 +143,17 @@ builder.objectField(SessionRef, 'responses', (t) =>
   }),
 );
 
-async function spendOfProjects(context: Context) {
-  const { rows } = await usageReport(context, await pricesIn(context), ['project'], {}, 'UTC');
-  return new Map(rows.map((row) => [row.keys[0], row]));
+async function spendOfProjects(scope: Scope, paths: readonly string[], config: () => Config) {
+  const { rows } = await usageReport(scope, await priceListFor(config()), ['project'], {}, 'UTC');
+  const byPath = new Map(rows.map((row) => [row.keys[0], row]));
+  return paths.map((path) => byPath.get(path));
 }
-const projectSpends = new WeakMap<Context, ReturnType<typeof spendOfProjects>>();
 
 builder.objectField(ProjectRef, 'usage', (t) =>
   t.field({
     type: UsageRef,
     nullable: true,
-    resolve: async ({ path }, _, context) =>
-      (await projectSpends.getOrInsertComputed(context, spendOfProjects)).get(path),
+    resolve: ({ path }, _, context) => context.load(spendOfProjects, path, context.services.config),
   }),
 );
 
