@@ -17,9 +17,9 @@ export async function openBulkWorker(store: Store, stopped: AbortSignal) {
     },
   );
   worker.addEventListener('error', ({ message }) => calls.$close(new Error(message)));
-  await calls.open(store.address, store.dataKey).catch((error) => {
+  await calls.open(store.address, store.dataKey).catch((cause) => {
     worker.terminate();
-    throw error;
+    throw new Problem('unavailable', `The store cannot be opened: ${messageOf(cause)}`, { cause });
   });
 
   async function write<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -8,7 +8,7 @@ import type { TableName } from '../store/engine.ts';
  * - `shared`: a row can stand for several sessions; sweep-unused.ts removes it with the last
  * - `apart`: has no session in it, or has a step of its own in erase-session.ts
  */
-export const SESSION_TABLES = {
+const SESSION_TABLES = {
   hooks: 'derived',
   runs: 'derived',
   agents: 'derived',

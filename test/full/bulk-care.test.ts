@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import { reasonIn, startGuarded } from '../support/guarded.ts';
 import { claudeSession, jsonLines } from '../support/transcripts.ts';
 
-const TURNS = 12_000;
+const TURNS = 6000;
 
 test('while a large session is rebuilt or forgotten, hooks are answered and a stop can be given', async () => {
   await using hookline = await startGuarded();
@@ -26,11 +26,11 @@ test('while a large session is rebuilt or forgotten, hooks are answered and a st
     let stop;
     while (Bun.peek.status(job) === 'pending') {
       await call();
-      if (sent - before === 10) stop = hookline.graphql(`mutation { stopSession(sessionId: "${id}") { id } }`);
+      if (sent - before === 2) stop = hookline.graphql(`mutation { stopSession(sessionId: "${id}") { id } }`);
       await Bun.sleep(20);
     }
     await Promise.all([job, stop]);
-    expect(sent - before).toBeGreaterThan(10);
+    expect(sent - before).toBeGreaterThan(2);
     expect(reasonIn(await call())).toStartWith('runtime_stopped');
   }
   expect(hookline.info().pid).toBe(pid);

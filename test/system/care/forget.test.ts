@@ -134,6 +134,17 @@ test.each(['claude-code/resume-fork', 'codex/legacy-fork', 'codex/resume-fork-ar
   },
 );
 
+test('a stop outlives its forgotten session, and can be lifted', async () => {
+  await using hookline = await startHookline();
+  const controls = async () => (await hookline.graphql('{ controls { sessionId } }')).controls;
+  await hookline.post(prompt('stopped', 'a'));
+  await hookline.graphql('mutation { stopSession(sessionId: "stopped") { id } }');
+  await hookline.hookline('forget', 'stopped', '--yes');
+  expect(await controls()).toEqual([{ sessionId: 'stopped' }]);
+  await hookline.hookline('resume', 'stopped');
+  expect(await controls()).toEqual([]);
+});
+
 test('forget reaches events that wait in the queue or were set aside', async () => {
   await using hookline = await startHookline();
   const { queue, damaged, journal } = hookline.paths;

@@ -159,7 +159,17 @@ async function act(
   more: { kill?: Maybe<boolean>; message?: Maybe<string> } = {},
 ) {
   const { guard } = context.services;
-  const { owner, scope } = await resolveScope(context, named);
+  const { owner, scope } = await resolveScope(context, named).catch((error) => {
+    // A stop outlives a session that was forgotten, and is then named by its whole id.
+    const { owner } = context.viewer;
+    const isNamed = ({ scope }: Control) =>
+      'sessionId' in scope &&
+      scope.sessionId === named.sessionId &&
+      (scope.kind === 'agent' ? scope.agentId === named.agentId : named.agentId == null);
+    const control =
+      verb === 'resume' && error.kind === 'not_found' && guard.ledger.stateOf(owner).controls.find(isNamed);
+    return control ? { owner, scope: control.scope } : Promise.reject(error);
+  });
   requireControl(context.viewer, owner, verb);
   const result = await {
     stop: () => guard.stop(owner, scope, { kill: more.kill ?? false }),
