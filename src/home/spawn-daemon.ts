@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../model/problem.ts';
+import { codeOf, Problem } from '../model/problem.ts';
 import { readTextIfPresent, writeAtomically } from './files.ts';
 import { createHomeFolders, type Environment, type Home, userHome } from './home.ts';
 import { currentRuntime } from './hook-command.ts';
@@ -48,11 +48,14 @@ export function saveEnvironment(home: Home, env: Environment): void {
   writeAtomically(home.savedEnvironment, JSON.stringify(saved, null, 2));
 }
 
-export const savedEnvironment = (home: Home): Environment => ({
-  HOME: userHome(),
-  PATH: '/usr/local/bin:/usr/bin:/bin',
-  ...JSON.parse(readTextIfPresent(home.savedEnvironment) ?? '{}'),
-});
+export function savedEnvironment(home: Home): Environment {
+  const text = readTextIfPresent(home.savedEnvironment) ?? '{}';
+  try {
+    return { HOME: userHome(), PATH: '/usr/local/bin:/usr/bin:/bin', ...JSON.parse(text) };
+  } catch {
+    throw new Problem('invalid', `${home.savedEnvironment} is not valid JSON. \`hookline up\` writes it again.`);
+  }
+}
 
 /** For an install, which must not move the port or the store because this shell does not name them. */
 export function updateEnvironment(home: Home, env: Environment): void {

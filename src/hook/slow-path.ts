@@ -1,5 +1,5 @@
 import { configOrDefault } from '../home/config.ts';
-import { createHomeFolders, type Home, homeAt } from '../home/home.ts';
+import { createHomeFolders, type Environment, type Home, homeAt } from '../home/home.ts';
 import { noteIncident } from '../home/incidents.ts';
 import { log } from '../home/log.ts';
 import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
@@ -27,12 +27,21 @@ function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): Sessi
   return records;
 }
 
+/** It says only where the clients' folders are, which is no reason to lose an event. */
+function environmentOf(home: Home): Environment {
+  try {
+    return savedEnvironment(home);
+  } catch {
+    return process.env;
+  }
+}
+
 function queueEvent(home: Home, event: HookEvent): void {
   // The daemon applies the real settings to a queued event again, once they can be read.
   const config = configOrDefault(home);
   const records = recordsOf(
     event,
-    createNormaliser(() => config, savedEnvironment(home)),
+    createNormaliser(() => config, environmentOf(home)),
   );
   const master = sealerForQueue(home);
   const capture = captureOf(config, ...startingPlaces(home, master, records[0]?.sessionId ?? '', records));

@@ -24,10 +24,10 @@ export interface SessionFilter {
   withErrors?: Maybe<boolean>;
 }
 
-/** Of a session's details, only the title is content. */
+/** Of a session's details, only the title and the start of its first prompt are content. */
 export function openSession({ store, viewer }: Scope, row: SessionRow): Session {
   const details = openDetails(store.sealer, row);
-  if (!mayReadContent(viewer, { owner: row.owner, session: row.sid })) details.title = undefined;
+  if (!mayReadContent(viewer, { owner: row.owner, session: row.sid })) details.title = details.opening = undefined;
   return { row, details };
 }
 

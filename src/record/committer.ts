@@ -9,6 +9,7 @@ import type { Sealer } from '../privacy/sealer.ts';
 import { commit, type Deriver, type Parcel, withBodies } from '../store/commit.ts';
 import type { OpenSession, PlacedRecord } from '../store/merge/batch.ts';
 import { openDetails, projectIn } from '../store/session-details.ts';
+import { sessionRowOf } from '../store/session-row.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { captureOf, hasCaptureRules, placesNamedBy, startingPlaces, underCapture } from './policy.ts';
 import { PROBE, takeProbes } from './probes.ts';
@@ -39,12 +40,7 @@ export function createCommitter(home: Home, store: Store, master: Sealer, config
   const starts = new LRUCache<string, (string | undefined)[]>({ max: MAX_REMEMBERED_STARTS });
 
   async function placesOf(owner: number, { sessionId, records }: Parcel): Promise<(string | undefined)[]> {
-    const row = await store.db
-      .selectFrom('sessions')
-      .select(['owner', 'id', 'sealed'])
-      .where('owner', '=', owner)
-      .where('id', '=', sessionId)
-      .executeTakeFirst();
+    const row = await sessionRowOf(store, owner, sessionId);
     const details = row && openDetails(store.sealer, row);
     if (details && projectIn(details)) return [projectIn(details), details.cwd?.[1]];
     const key = `${owner} ${sessionId}`;

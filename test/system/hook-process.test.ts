@@ -164,3 +164,14 @@ test('a command that starts the daemon on its way keeps the settings that `up` w
   await hookline.hookline('up');
   expect(await followed()).toEqual([]);
 });
+
+test('damaged saved settings cost no event, and are named until `up` writes them again', async () => {
+  await using hookline = await startHookline();
+  await hookline.hookline('down');
+  hookline.write('.hookline/environment.json', '{"HOME": ');
+  expect(await hookline.hook(stop())).toEqual(SILENT);
+  const { stderr } = await hookline.run(['hookline', 'sessions']);
+  await hookline.hookline('up');
+  expect(await hookCount(hookline)).toBe(1);
+  expect(stderr).toMatch(/environment\.json.*hookline up/);
+});

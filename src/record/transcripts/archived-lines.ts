@@ -1,15 +1,8 @@
 import type { Stream } from '../../model/transcript.ts';
 import { streamItems } from '../../store/archive.ts';
+import { sessionRowOf } from '../../store/session-row.ts';
 import type { Store } from '../../store/store.ts';
 import { hashOfLine } from './parse-line.ts';
-
-export const sessionRowOf = ({ db }: Store, owner: number, id: string) =>
-  db
-    .selectFrom('sessions')
-    .select(['sid', 'owner', 'id', 'sealed'])
-    .where('owner', '=', owner)
-    .where('id', '=', id)
-    .executeTakeFirst();
 
 /** The hash of each line that the archive has of this stream. The lines of a damaged block count as missing. */
 export async function archivedLines(store: Store, owner: number, stream: Stream): Promise<string[]> {
