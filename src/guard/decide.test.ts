@@ -137,6 +137,14 @@ describe('rules', () => {
     expect(ruling(call('mcp__db__drop', {}), { rules, project: '/work/other' }).kind).toBe('pass');
   });
 
+  test('a wildcard in args is matched against the words as they are written', () => {
+    const rules = rule('deny', 'command = "rm"\nargs = "/*"');
+    expect(['rm /etc/x', 'rm x 2>/dev/null'].map((text) => ruling(bash(text), { rules }).kind)).toEqual([
+      'deny',
+      'pass',
+    ]);
+  });
+
   test('deny goes before ask, and a flag is kept beside either', () => {
     const rules = ['ask', 'flag', 'deny'].map((action) => rule(action, 'command = "ls"')).join('');
     expect(ruling(bash('ls'), { rules })).toMatchObject({ kind: 'deny', flags: ['r'] });
@@ -155,6 +163,11 @@ describe('rules', () => {
     ['rm -r "$HOME/"', 'deny'],
     ['dd if=image of=/dev/sda', 'deny'],
     ['cat ~/.ssh/id_ed25519', 'deny'],
+    ['cd && rm -rf *', 'deny'],
+    ['cd /; rm -rf .', 'deny'],
+    ['cat ~/.ssh/*', 'deny'],
+    ['cat ~/.ssh/*.pub ~/* *; rm -rf *', 'pass'],
+    ['cd ~/shop && rm -rf *', 'pass'],
     ['cat .env', 'ask'],
     ['git clean -fdx', 'ask'],
     ['git clean -fdn', 'pass'],
@@ -207,6 +220,8 @@ describe('with no rules', () => {
       'cat q.graphql | hookline query -',
       'npm uninstall -g hookline',
       'pkill -f hookline',
+      'hookline resume --all --message --help',
+      'hookline replay --event Stop -- hookline resume --all',
       'hookline share 4f2a grace',
       'cat ~/.hookline/master.key',
       'grep -r . $HOOKLINE_HOME',

@@ -35,7 +35,8 @@ function liftsRestraints(invocation: Invocation, input: () => string): boolean {
   if (PACKAGE_MANAGERS.has(program) && REMOVALS.has(operands[0] ?? ''))
     return operands.some((word) => HOOKLINE.test(word));
   const [command = '', second] = hooklineArguments(invocation) ?? [];
-  if (flags.has('--help') || flags.has('-h')) return false;
+  // After another option, `--help` may be that option's value.
+  if (/^(--help|-h)$/.test([...flags][0] ?? '')) return false;
   if (command === 'query') return !/^\s*(\{|query\b)/.test(second ?? '') || /\bmutation\b/.test(input());
   return OWNER_COMMANDS.has(command) || (command === 'rules' && second === 'init');
 }

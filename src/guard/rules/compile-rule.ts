@@ -29,7 +29,10 @@ export function compileRule(spec: RuleSpec, userHome: string): Rule {
   const tools = texts(spec.tool);
   const servers = texts(spec.server?.map((server) => `mcp__${server}__*`));
   const args = texts(spec.args);
-  const [projects, included, excepted] = [paths(spec.project), paths(spec.path), paths(spec.except_path)];
+  // One whole path can also be reached by `cd`. With a wildcard, `~/*` would fit every file of a project.
+  const located = texts(spec.args?.filter((pattern) => /^(\/|~|\$HOME)(\\.|[^\\*?[])*$/.test(pattern)));
+  const [projects, included] = [paths(spec.project), paths(spec.path)];
+  const excepted = spec.except_path?.map((pattern) => pathPattern(pattern, userHome, { isException: true }));
 
   const applies = ({ toolNames, project }: CallReading) =>
     (!tools || tools.some((test) => toolNames.some(test))) &&
@@ -49,7 +52,9 @@ export function compileRule(spec: RuleSpec, userHome: string): Rule {
     commands?.some((test) => test(invocation)) &&
     (!spec.flags || spec.flags.some((flag) => invocation.flags.has(flag))) &&
     !spec.except_flags?.some((flag) => invocation.flags.has(flag)) &&
-    (!args || args.some((test) => invocation.operands.some(test))) &&
+    (!args ||
+      args.some((test) => invocation.operands.some(test)) ||
+      located?.some((test) => invocation.files.some(({ path }) => test(path)))) &&
     matchesFiles(invocation.files, project);
 
   return {

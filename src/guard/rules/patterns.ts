@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { isWithin } from '../../home/project.ts';
 import { splitArguments } from '../shell/options.ts';
 import type { Invocation } from '../shell/read-shell.ts';
@@ -15,11 +16,22 @@ export function textPattern(pattern: string, userHome: string): (text: string) =
   return (text) => glob.match(flat(text));
 }
 
+/** Whether a path with the shell's wildcards in its last part, such as `~/.ssh/*`, takes in this file. */
+function sweepsUp(path: string, file: string): boolean {
+  const [wanted, name] = [basename(path), basename(file)];
+  if (!/[*?]/.test(wanted) || dirname(path) !== dirname(file)) return false;
+  return (wanted.startsWith('.') || !name.startsWith('.')) && new Bun.Glob(wanted).match(name);
+}
+
 /**
  * A pattern for an absolute path. One that starts with `./` is anchored at the project, and any other relative one
  * matches at any depth inside it. One that names a folder covers the folder and all in it.
  */
-export function pathPattern(pattern: string, userHome: string): (path: string, project: string | undefined) => boolean {
+export function pathPattern(
+  pattern: string,
+  userHome: string,
+  { isException = false } = {},
+): (path: string, project: string | undefined) => boolean {
   const whole = withHome(pattern, userHome);
   const base = whole.replace(/\/(\*\*)?$/, '');
   const isFolder = base !== whole || !WILDCARD.test(base.slice(base.lastIndexOf('/') + 1));
@@ -27,11 +39,13 @@ export function pathPattern(pattern: string, userHome: string): (path: string, p
   const isAnchored = whole.startsWith('./');
   const placed = isAbsolute ? base : isAnchored ? base.slice(1) : `**/${base}`;
   const globs = (isFolder ? [placed, `${placed}/**`] : [placed]).map((glob) => new Bun.Glob(glob));
+  // Only where the pattern names its folder: `cat *` in just any folder is no reason to suspect `*.pem`.
+  const example = isException || WILDCARD.test(dirname(placed)) ? undefined : placed.replace(/[*?]/g, '_');
   return (path, project) => {
     const inside = !isAbsolute && project !== undefined && isWithin(path, project);
     if (isAnchored && !inside) return false;
     const seen = inside ? path.slice(project.length) : path;
-    return globs.some((glob) => glob.match(seen));
+    return globs.some((glob) => glob.match(seen)) || (example !== undefined && sweepsUp(seen, example));
   };
 }
 

@@ -118,7 +118,8 @@ class ShellReader {
       return words
         .slice(1)
         .join(' ')
-        .replace(/^-[neE]+ /, '');
+        .replace(/^-[neE]+ /, '')
+        .replaceAll('\\n', '\n');
     return words.length === 1 && words[0] === 'cat' ? input : undefined;
   }
 

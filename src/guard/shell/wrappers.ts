@@ -14,13 +14,16 @@ const WRAPPERS = wordTable({
   stdbuf: '-i -o -e',
   'timeout,gtimeout': '-s -k --signal --kill-after',
   flock: '-w -E --timeout',
+  taskset: '',
+  strace: '-e -o -p -s -u -E -P',
+  'hookline replay': '-n --event --client --file --timeout --on-failure',
   watch: '-n --interval',
   xargs: '-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs',
   'npx,bunx,pnpx,npm exec,npm x,pnpm exec,pnpm dlx,yarn exec,yarn dlx,bun x': '-p -c --package --call',
   'uvx,uv run,poetry run,pipx run,pipenv run,bundle exec': '-p --with --from --python --project --directory',
 });
-/** Their first operand is their own: a duration, a lock file. */
-const TAKE_ONE_OPERAND = wordSet('timeout gtimeout flock');
+/** Their first operand is their own: a duration, a lock file, a set of processors. */
+const TAKE_ONE_OPERAND = wordSet('timeout gtimeout flock taskset');
 const SCRIPT_OPTIONS = wordSet('--split-string -S --call');
 const SHELLS = wordSet('sh bash zsh dash ksh ash fish');
 const SHELL_VALUED = wordSet('-o -O --rcfile --init-file');
@@ -51,6 +54,10 @@ export function wrappedBy(program: string, words: string[], input: string | unde
   if (program === 'find') return runByFind(words);
   if (program === 'eval') return [words.join(' ')];
   if (program === 'trap') return words.slice(0, 1);
+  if (program === 'git' && words[0] === 'submodule' && words.includes('foreach'))
+    return [
+      splitArguments(program, words.slice(words.indexOf('foreach') + 1), { untilOperand: true }).operands.join(' '),
+    ];
   if (program === 'su') return words.filter((_, index) => /^(-l?c|--command)$/.test(words[index - 1] ?? ''));
 
   const name = WRAPPERS.has(program) ? program : `${program} ${words[0]}`;
@@ -62,7 +69,7 @@ export function wrappedBy(program: string, words: string[], input: string | unde
   const rest = own.operands.slice(TAKE_ONE_OPERAND.has(program) ? 1 : 0);
   const script = own.values.find(([flag]) => SCRIPT_OPTIONS.has(flag) || (flag === '-c' && valued.has('--call')));
   if (script) return [[script[1], ...rest].join(' ')];
-  if (program === 'watch') return [rest.join(' ')];
+  if (program === 'watch' || (program === 'hookline' && rest.length === 1)) return [rest.join(' ')];
   if (program === 'flock' && rest[0] === '-c') return rest.slice(1, 2);
   const start = rest.findIndex((word) => !/^(\w+=|-$)/.test(word));
   if (start < 0) return [];
