@@ -6,9 +6,8 @@ import { agentsOf } from '../query/agents.ts';
 import { cameOverMcp } from '../query/came-over-mcp.ts';
 import { activityOf } from '../query/session-state.ts';
 import { listSessions, type Session, sessionsById } from '../query/sessions.ts';
-import { LOCAL_OWNER } from '../store/store.ts';
+import { allowances } from './allowances.ts';
 import { type Approval, statusOf } from './approval.ts';
-import { dayOf, dollars, isSpent } from './budget.ts';
 import { type Control, controlOver, controlsInForce, covers, type Scope } from './controls.ts';
 import { callerOf, type Halter } from './halter.ts';
 import type { Limiter } from './limiter.ts';
@@ -115,33 +114,6 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
     return [...notes, beyondHooks];
   }
 
-  /** The limits that a resume lifts, and how much more each then allows. */
-  async function allowances(owner: number, scope: Scope, sessions: Session[]) {
-    const spent: Record<string, number> = {};
-    const notes: string[] = [];
-    const isLocal = owner === LOCAL_OWNER && !store.shared;
-    const stopped = controlsInForce(ledger.stateOf(owner), Date.now()).flatMap(({ cause, scope: held }) =>
-      cause === 'session_usd' && held.kind === 'session' && covers(scope, held) ? [held] : [],
-    );
-    const callers = new Map(
-      [...sessions.map(callerOf), ...stopped].map((caller) => [caller.sessionId, caller.project]),
-    );
-    for (const [sessionId, project] of callers) {
-      const budget = await limiter.sessionBudget({ owner, sessionId, project, isLocal });
-      if (!budget || !isSpent(budget)) continue;
-      spent[sessionId] = budget.spentUsd;
-      notes.push(`${sessionId} has cost ${dollars(budget.spentUsd)}, and may spend ${dollars(budget.limitUsd)} more.`);
-    }
-    const day = await limiter.dailyBudget(owner);
-    if (day && isSpent(day)) {
-      spent[dayOf(Date.now()).key] = day.spentUsd;
-      notes.push(
-        `Today's work has cost ${dollars(day.spentUsd)}. All sessions together may spend ${dollars(day.limitUsd)} more today.`,
-      );
-    }
-    return { spent, notes };
-  }
-
   return {
     /** Holds once it resolves, also if the daemon is killed then. */
     async stop(owner: number, scope: Scope, { kill = false } = {}): Promise<ControlResult> {
@@ -184,7 +156,7 @@ export function createActions(parts: GuardParts, halter: Halter, limiter: Limite
         (session) => 'sessionId' in scope || controlOver(ledger.stateOf(owner), callerOf(session), at),
       );
       const messages = words ? hearers.map(({ row }) => ({ sessionId: row.id, agentId, words, at, heardBy: [] })) : [];
-      const { spent, notes } = await allowances(owner, scope, sessions);
+      const { spent, notes } = await allowances(parts, limiter, owner, scope, sessions);
       await ledger.change(owner, { kind: 'resume', scope, spent, messages }, source);
       for (const heir of await lineage.descendantsOf(owner, scope))
         await ledger.change(owner, { kind: 'resume', scope: heir }, source);

@@ -220,6 +220,26 @@ test("the guard covers a skill's inline command in Claude Code", async () => {
   ]);
 });
 
+test("in Claude Code a subagent's stop holds the one that it started, and its parent goes on", async () => {
+  const [delegate] = DELEGATE['claude-code'][0].calls;
+  async function stopMiddle() {
+    const { subagents } = await until(async () => {
+      const session = await rig.session('subagents { id description }');
+      return session.subagents.some(({ description }) => description === 'Inner') && session;
+    });
+    await rig.hookline('stop', '--agent', subagents.find(({ description }) => description !== 'Inner').id);
+  }
+  await using rig = await installed({
+    'Hand it over': [...DELEGATE['claude-code'], { shell: 'touch third' }],
+    'Do the small part': [
+      { calls: [{ ...delegate, input: { ...delegate.input, description: 'Inner', prompt: 'Go deeper' } }] },
+    ],
+    'Go deeper': [{ shell: 'touch first' }, { before: stopMiddle, shell: 'touch second' }],
+  });
+  await rig.claude.run('Hand it over');
+  expect(['first', 'second', 'third'].map(rig.has)).toEqual([true, false, true]);
+});
+
 // A run that an agent starts from an interactive session inherits that session's variables.
 test.each([{}, { CLAUDE_CODE_ENTRYPOINT: 'cli' }])(
   'a headless run with %j does not wait for a permission',
