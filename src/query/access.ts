@@ -6,7 +6,7 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import type { Item } from '../model/item.ts';
 import { Problem } from '../model/problem.ts';
-import { type ItemRef, type OpenBlocks, readItems } from '../store/archive.ts';
+import { type ItemRef, type Reading, readItems } from '../store/archive.ts';
 import type { Store } from '../store/store.ts';
 
 declare module '../store/tables.ts' {
@@ -27,10 +27,9 @@ export interface Viewer {
 }
 
 /** A store, as one viewer sees it. */
-export interface Scope {
+export interface Scope extends Reading {
   store: Store;
   viewer: Viewer;
-  blocks?: OpenBlocks;
 }
 
 /** What a person may see now. */
@@ -89,11 +88,11 @@ export type ContentRef = ItemRef & { owner: number };
 
 /** Undefined for each item that the viewer may not read. */
 export async function readContent(
-  { store, viewer, blocks }: Scope,
+  { store, viewer, blocks, onItem }: Scope,
   refs: readonly (ContentRef | undefined)[],
 ): Promise<(Item | Problem | undefined)[]> {
   const allowed = refs.filter((ref): ref is ContentRef => ref !== undefined && mayReadContent(viewer, ref));
-  const items = await readItems(store, allowed, blocks);
+  const items = await readItems(store, allowed, { blocks, onItem });
   const byRef = new Map(allowed.map((ref, index) => [ref, items[index]]));
   return refs.map((ref) => ref && byRef.get(ref));
 }

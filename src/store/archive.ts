@@ -87,11 +87,18 @@ async function load({ db, sealer }: Archive, runs: Run[], open: OpenBlocks): Pro
 
 type Found = Item | Problem;
 
+export interface Reading {
+  blocks?: OpenBlocks;
+  /** Hears the size of each item that is read, and may throw to end the reading. */
+  onItem?(characters: number): void;
+}
+
 async function readFromSession(
   archive: Archive,
   session: number,
   seqs: number[],
   open: OpenBlocks,
+  onItem: Reading['onItem'],
 ): Promise<Map<number, Found>> {
   const sorted = [...new Set(seqs)].sort((a, b) => a - b);
   const wanted = new Map<Run, number[]>();
@@ -105,12 +112,15 @@ async function readFromSession(
   const found = new Map<number, Found>();
   for (const runs of inLoads([...wanted.keys()])) {
     const blocks = await load(archive, runs, open);
-    if (!blocks) return readFromSession(archive, session, seqs, open);
+    if (!blocks) return readFromSession(archive, session, seqs, open, onItem);
     for (const [place, run] of runs.entries()) {
       const block = blocks[place] ?? [];
       for (const seq of wanted.get(run) ?? []) {
         const item = block instanceof Problem ? block : block[run.index + seq - run.first]?.item;
-        if (item) found.set(seq, item instanceof Problem ? item : copyOf(item));
+        if (!item) continue;
+        const copy = item instanceof Problem ? item : copyOf(item);
+        if ('body' in copy) onItem?.(copy.body.length);
+        found.set(seq, copy);
       }
     }
   }
@@ -121,13 +131,13 @@ async function readFromSession(
 export async function readItems(
   archive: Archive,
   refs: readonly ItemRef[],
-  open = noOpenBlocks(),
+  { blocks: open = noOpenBlocks(), onItem }: Reading = {},
 ): Promise<(Found | undefined)[]> {
   const sessions = new Map<number, Map<number, Found>>();
   await Promise.all(
     [...Map.groupBy(refs, (ref) => ref.session)].map(async ([session, group]) => {
       const seqs = group.map((ref) => ref.seq);
-      sessions.set(session, await readFromSession(archive, session, seqs, open));
+      sessions.set(session, await readFromSession(archive, session, seqs, open, onItem));
     }),
   );
   return refs.map(({ session, seq }) => sessions.get(session)?.get(seq));

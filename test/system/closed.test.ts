@@ -106,6 +106,14 @@ test('pages within pages are refused before they exhaust the memory', async () =
   expect(await refusalOf('{ hooks { session { hooks { session { hooks { id } } } } } }')).toMatch(/^413 .*rows/);
 });
 
+test('an answer that needs too much text is refused, and smaller pages give it', async () => {
+  const large = { session_id: 'large', hook_event_name: 'Large', text: ' '.repeat(28 * 2 ** 20) };
+  for (let count = 0; count < 5; count++) await hookline.post(large);
+  const query = (limit) => `{ hooks(filter: { sessionId: "large" }, limit: ${limit}) { cwd } }`;
+  expect(await refusalOf(query(5))).toMatch(/^413 .*128 MB/);
+  expect((await hookline.graphql(query(2))).hooks).toHaveLength(2);
+});
+
 test('a second daemon for the home is refused, and a taken port stops no recording', async () => {
   expect(await hookline.run(['hookline', 'serve'])).toMatchObject({
     code: 1,

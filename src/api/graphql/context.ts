@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { Problem } from '../../model/problem.ts';
 import { type Scope, viewerOf } from '../../query/access.ts';
 import type { Session } from '../../query/sessions.ts';
 import { noOpenBlocks } from '../../store/archive.ts';
@@ -15,6 +16,8 @@ export interface Context extends Scope {
   recheck(): Promise<void>;
   /** List rows that this operation has produced so far. */
   rows: number;
+  /** Recorded text that its loaders have read so far. A search, which reads much and keeps little, does not count. */
+  characters: number;
   /** One object for each session in an answer, so that what is loaded for it is loaded once. */
   sessions: Map<number, Promise<Session | undefined>>;
   /** Calls with the same `query` and `options` become one, so a field under a list costs no query per row. */
@@ -27,6 +30,7 @@ export interface Context extends Scope {
 
 /** Below SQLite's limit of 500 on the parts of a compound select. */
 const MAX_KEYS_PER_QUERY = 400;
+const MAX_CHARACTERS_PER_OPERATION = 128 * 2 ** 20;
 
 export async function createContext(services: Services, caller: Caller, request: Request): Promise<Context> {
   const { store } = services;
@@ -34,6 +38,14 @@ export async function createContext(services: Services, caller: Caller, request:
   async function recheck(): Promise<void> {
     await authenticate(services, request);
     scope.viewer.admin = (await viewerOf(store, caller.viewer.owner)).admin;
+  }
+  function onItem(characters: number): void {
+    context.characters += characters;
+    if (context.characters <= MAX_CHARACTERS_PER_OPERATION) return;
+    throw new Problem(
+      'too_large',
+      `The answer needs more than ${MAX_CHARACTERS_PER_OPERATION / 2 ** 20} MB of recorded text. Ask for smaller pages.`,
+    );
   }
   const loaders = new Map<unknown, Map<string, unknown>>();
   const load: Context['load'] = <Key, Value, Options>(
@@ -48,12 +60,13 @@ export async function createContext(services: Services, caller: Caller, request:
         const isRow = typeof key === 'object';
         const cacheMap = new WeakMap() as unknown as Map<Key, Promise<Value>>;
         cacheMap.clear = () => {};
-        return new DataLoader<Key, Value>((keys) => query(scope, keys, options as Options), {
+        return new DataLoader<Key, Value>((keys) => query({ ...scope, onItem }, keys, options as Options), {
           maxBatchSize: MAX_KEYS_PER_QUERY,
           ...(isRow ? { cacheMap } : { cache: false }),
         });
       });
     return (loader as DataLoader<Key, Exclude<Value, Error>>).load(key);
   };
-  return { ...scope, services, caller, rows: 0, sessions: new Map(), recheck, load };
+  const context: Context = { ...scope, services, caller, rows: 0, characters: 0, sessions: new Map(), recheck, load };
+  return context;
 }

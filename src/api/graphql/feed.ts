@@ -47,6 +47,7 @@ export function feed<Message>(
         });
       }
       context.rows = 0;
+      context.characters = 0;
       context.sessions.clear();
       context.blocks?.clear();
       return state === 'closed' ? { done: true, value: undefined } : { done: false, value: unread.shift() as Message };

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { MAX_PAGE_SIZE } from '../../model/limits.ts';
 import { connect, type DaemonClient } from '../daemon-client.ts';
 import { clockTime, dollars, duration, grouped, localDate, STATE_STYLES, shortId, words } from '../figures.ts';
 import { querySession } from '../session-query.ts';
@@ -19,6 +18,7 @@ interface Options {
   json?: boolean;
 }
 
+const ENTRIES_PER_PAGE = 200;
 const PREVIEW_CHARACTERS = 300;
 const BAD_OUTCOMES = ['FAILED', 'DENIED', 'REFUSED', 'INTERRUPTED'];
 const indented = (text: string) => printable(text.trimEnd()).replace(/^/gm, '    ');
@@ -26,11 +26,11 @@ const indented = (text: string) => printable(text.trimEnd()).replace(/^/gm, '   
 async function* conversationOf(daemon: DaemonClient, id: string, isWhole: boolean): AsyncGenerator<Entry[]> {
   const output = isWhole ? 'output: outputFull' : `output(maxCharacters: ${PREVIEW_CHARACTERS})`;
   const fields = `sequence role occurredAt agentId content toolCall { id name summary outcome durationMs ${output} }`;
-  for (let offset = 0; ; offset += MAX_PAGE_SIZE) {
-    const page = `conversation(limit: ${MAX_PAGE_SIZE}, offset: ${offset}, roles: [USER, ASSISTANT, TOOL_CALL]) { ${fields} }`;
+  for (let offset = 0; ; offset += ENTRIES_PER_PAGE) {
+    const page = `conversation(limit: ${ENTRIES_PER_PAGE}, offset: ${offset}, roles: [USER, ASSISTANT, TOOL_CALL]) { ${fields} }`;
     const { conversation } = await querySession<{ conversation: Entry[] }>(daemon, id, page);
     if (conversation.length > 0) yield conversation;
-    if (conversation.length < MAX_PAGE_SIZE) return;
+    if (conversation.length < ENTRIES_PER_PAGE) return;
   }
 }
 
