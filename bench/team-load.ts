@@ -46,14 +46,15 @@ export function teamLoad({ name, sessions, content, itemsPerMessage }: TeamLoadP
     async send(url: string, tokens: string[]): Promise<void> {
       const remaining = messages.values();
       const senders = tokens.map(async (token) => {
-        for (const body of remaining.flatMap((session) => session)) {
-          const response = await fetch(`${url}/team/records`, {
-            method: 'POST',
-            headers: { authorization: `Bearer ${token}` },
-            body,
-          });
-          check((await response.text()) === '{"refused":[]}', 'the answer to a message');
-        }
+        for (const session of remaining)
+          for (const body of session) {
+            const response = await fetch(`${url}/team/records`, {
+              method: 'POST',
+              headers: { authorization: `Bearer ${token}` },
+              body,
+            });
+            check((await response.text()) === '{"refused":[]}', 'the answer to a message');
+          }
       });
       await Promise.all(senders);
     },

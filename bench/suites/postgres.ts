@@ -12,6 +12,7 @@ const USERS = 32;
 /** A working agent's call is about this many hooks and transcript lines, and they leave its laptop together. */
 const LIVE_ITEMS = 4;
 const CATCH_UP_ITEMS = 500;
+const QUICK_SIZE = { name: '5,000 events', sessions: 75, longCalls: 100 };
 
 type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 
@@ -53,20 +54,44 @@ async function measureForwarding(bench: Bench, postgres: Postgres, plan: TeamLoa
 
 async function measureQueries(bench: Bench, postgres: Postgres): Promise<void> {
   await using replica = startReplica(bench, postgres);
-  const history = await fill(replica, bench.usualSize, bench.seed);
+  const history = await fill(replica, bench.quick ? QUICK_SIZE : bench.usualSize, bench.seed);
   replica.sql('vacuum analyze');
   const daemon = replica.daemon();
   for (const [name, operation] of Object.entries(operationsOn(history))) {
     const { median, p95 } = await timed(bench.quick ? 10 : 60, () => daemon.query(operation));
     report(name, { 'median ms': median, 'p95 ms': p95 });
   }
-  report('POST /hook, one user', await measureIngest(replica, ingestLoad(bench, bench.quick ? 100 : 500)));
+  report('POST /hook, one user', await measureIngest(replica, ingestLoad(bench, bench.quick ? 30 : 500)));
+}
+
+/** From the request that stops a session at one replica until the laptop of another has saved the stop. */
+async function measureStop(bench: Bench, postgres: Postgres): Promise<void> {
+  await using replica = startReplica(bench, postgres);
+  await using other = bench.sandbox(replica.env);
+  await using laptop = bench.sandbox();
+  other.hookline('up');
+  laptop.run(laptop.command('record'), JSON.stringify({ session_id: 's', hook_event_name: 'SessionStart' }));
+  laptop.hookline('connect', other.daemon().info.url ?? '', '--token', other.daemon().info.token);
+  const [server, local] = [replica.daemon(), laptop.daemon()];
+  while (!(await server.query<{ session: unknown }>('{ session(id: "s") { id } }')).session) await Bun.sleep(20);
+  const { median, p95 } = await timed(bench.quick ? 10 : 60, async (round) => {
+    const stops = round % 2 === 0;
+    await server.query(`mutation { ${stops ? 'stop' : 'resume'}Session(sessionId: "s") { id } }`);
+    while ((await local.query<{ controls: unknown[] }>('{ controls { kind } }')).controls.length > 0 !== stops)
+      await Bun.sleep(1);
+  });
+  report(
+    'a stop or resume reaches a laptop',
+    { 'median ms': median, 'p95 ms': p95 },
+    { figure: 'p95 ms', atMost: 1000 },
+  );
 }
 
 /** One replica and its PostgreSQL, which syncs every commit, on this machine. Rates count hook events. */
 export default async function run(bench: Bench): Promise<void> {
   await using postgres = await startPostgres({ durable: true });
-  const sessions = bench.quick ? 40 : 300;
+  await measureStop(bench, postgres);
+  const sessions = bench.quick ? 20 : 300;
   for (const [name, content, itemsPerMessage] of [
     ['laptops, live, metadata', false, LIVE_ITEMS],
     ['laptops, live, content', true, LIVE_ITEMS],

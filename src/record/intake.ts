@@ -6,6 +6,7 @@
  * Commits run one at a time on this thread, each small enough to keep hooks waiting for only a few milliseconds, and
  * live records go before imported ones.
  */
+
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Config } from '../home/config.ts';
@@ -13,6 +14,7 @@ import type { Environment, Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { codeOf, messageOf, Problem } from '../model/problem.ts';
+import { createTurns } from '../model/turns.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import type { Parcel } from '../store/commit.ts';
 import { isOutage } from '../store/outage.ts';
@@ -54,14 +56,8 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
   const pending: Pending[] = [];
   let pendingBytes = 0;
   let timer: Timer | undefined;
-  let lastTask: Promise<unknown> = Promise.resolve();
+  const inTurn = createTurns();
   let outage: string | undefined;
-
-  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = lastTask.then(task);
-    lastTask = result.catch(() => {});
-    return result;
-  }
 
   /** A record that the store refuses is kept aside, sealed, and blocks no other. */
   async function commitOrSetAside(owner: number, records: SessionRecord[]): Promise<void> {

@@ -3,8 +3,10 @@
  * archives it, and derives its rows. Commits of one owner run one after another, also across daemons, so a session's
  * seqs and Chat sequences are commit order and have no holes.
  */
+
 import type { SessionClient } from '../model/client.ts';
 import type { Item, SessionRecord } from '../model/item.ts';
+import { createTurns, type InTurn } from '../model/turns.ts';
 import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
 import type { Transaction } from './engine.ts';
 import { Batch, columnText, type OpenSession } from './merge/batch.ts';
@@ -31,17 +33,22 @@ export interface Parcel {
   alongside?: (tx: Transaction) => Promise<void>;
 }
 
+/** On a shared store an owner's writers wait here, where they hold none of the connections that others need. */
+const turns = new Map<number, InTurn>();
+
 /** Runs `work` as the only writer of this owner's sessions. */
 export function inBatch<Result>(store: Store, owner: number, work: (batch: Batch) => Promise<Result>): Promise<Result> {
-  return store.transact(async (tx) => {
-    const { revision } = await tx.db
-      .updateTable('users')
-      .set((user) => ({ revision: user('revision', '+', 1) }))
-      .where('id', '=', owner)
-      .returning('revision')
-      .executeTakeFirstOrThrow();
-    return work(new Batch(tx, store.sealer, owner, revision));
-  });
+  const run = () =>
+    store.transact(async (tx) => {
+      const { revision } = await tx.db
+        .updateTable('users')
+        .set((user) => ({ revision: user('revision', '+', 1) }))
+        .where('id', '=', owner)
+        .returning('revision')
+        .executeTakeFirstOrThrow();
+      return work(new Batch(tx, store.sealer, owner, revision));
+    });
+  return store.shared ? turns.getOrInsertComputed(owner, createTurns)(run) : run();
 }
 
 const identityOf = ({ sessionId, item }: { sessionId: string; item: Pick<Item, 'kind' | 'name'> }) =>

@@ -13,14 +13,14 @@ import { engineEnvironment } from './engine.ts';
 import { scratchFolder } from './scratch.ts';
 
 /** The store, intake and follower of a throwaway home, in this process. `beforeCommit` sees each import's parcels. */
-export async function openRecorder({ beforeCommit = (_parcels) => {} } = {}) {
+export async function openRecorder({ beforeCommit = (_parcels) => {}, engine = engineEnvironment() } = {}) {
   const home = scratchFolder();
   const env = { HOME: home };
   const paths = currentHome(env);
   const key = crypto.getRandomValues(new Uint8Array(32));
   createHomeFolders(paths);
   const config = liveConfig(paths);
-  const store = await openStore(paths, key, engineEnvironment());
+  const store = await openStore(paths, key, engine);
   const intake = createIntake(paths, store, createSealer(key), config, env);
   const warnings = [];
   async function commit(parcels) {

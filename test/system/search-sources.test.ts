@@ -1,11 +1,17 @@
-import { Database } from 'bun:sqlite';
 import { expect, test } from 'bun:test';
+import { sql } from 'kysely';
+import { openEngine, storeAddress } from '../../src/store/open-engine.ts';
 import { captures } from '../support/captures.ts';
 import { startHookline } from '../support/daemon.ts';
 import { prose } from '../support/prose.ts';
 import { until } from '../support/scratch.ts';
 import { searchOn } from '../support/search.ts';
 import { claudeSession, jsonLines } from '../support/transcripts.ts';
+
+async function rowsOf({ paths, env }, query) {
+  const engine = await openEngine(storeAddress(paths, env));
+  return (await query.execute(engine.db).finally(engine.close)).rows;
+}
 
 test('a 1 MB result from hook and transcript is found once, and is repacked unasked', async () => {
   await using hookline = await startHookline();
@@ -26,10 +32,10 @@ test('a 1 MB result from hook and transcript is found once, and is repacked unas
   await hookline.post({ session_id: session.id, hook_event_name: 'Stop', last_assistant_message: 'A wombat.' });
   expect(await searchOn(hookline, 'wombat')).toMatchObject([{ hook: { eventName: 'Stop' } }]);
 
-  using store = new Database(hookline.paths.store, { readonly: true });
-  const stored = store.query('select sum(length(sealed)) as bytes, sum(loose) as loose from blocks');
-  await until(() => stored.get().loose === 0);
-  expect(stored.get().bytes).toBeLessThan(1.2 * Bun.zstdCompressSync(Buffer.from(stdout)).length);
+  const stored = async () =>
+    (await rowsOf(hookline, sql`select sum(length(sealed)) as bytes, sum(loose) as loose from blocks`))[0];
+  await until(async () => (await stored()).loose === 0);
+  expect((await stored()).bytes).toBeLessThan(1.2 * Bun.zstdCompressSync(Buffer.from(stdout)).length);
   expect(await searchOn(hookline, 'quokka')).toHaveLength(1);
 });
 
@@ -54,16 +60,11 @@ test.each(['hooks', 'transcripts'])(
     const lines = new Set(hits.map(({ sessionId, sequence }) => `${sessionId} ${sequence}`));
     expect(hits.filter(({ sequence }) => sequence === null)).toEqual([]);
     expect(lines.size).toBe(hits.length);
-    using store = new Database(hookline.paths.store, { readonly: true });
-    const spoken = store.query(
-      "select id || ' ' || sequence from messages join sessions on sid = session where text_key is not null",
+    const spoken = await rowsOf(
+      hookline,
+      sql`select id || ' ' || sequence as line from messages join sessions on sid = session where text_key is not null`,
     );
-    expect(
-      spoken
-        .values()
-        .flat()
-        .filter((line) => !lines.has(line)),
-    ).toEqual([]);
+    expect(spoken.filter(({ line }) => !lines.has(line))).toEqual([]);
     expect(lines.size).toBeGreaterThan(100);
   },
 );

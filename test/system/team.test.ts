@@ -170,6 +170,19 @@ test('the server derives the same totals from metadata, and the same Chat from c
   expect(laptop.read('.hookline/hookline.log')).not.toContain('refused');
 }, 180_000);
 
+test("a session that is forgotten on the laptop is forgotten on the server, and another user's of the same id is not", async () => {
+  await start('regretted');
+  await start('kept');
+  const [user, other] = [await connected('--project', '.'), await addUser(server, 'namesake')];
+  await other.post(laptop.event('SessionStart', { session_id: 'regretted' }));
+  const has = async (source) => (await source.graphql('{ session(id: "regretted") { id } }')).session !== null;
+  expect(await has(user)).toBe(true);
+  await laptop.hookline('forget', 'regretted', '--yes');
+  await until(async () => !(await has(user)));
+  expect(await has(other)).toBe(true);
+  expect((await user.graphql('{ session(id: "kept") { id } }')).session).toEqual({ id: 'kept' });
+});
+
 test('the server takes the good items of a message, names each bad one, and opens no file that one names', async () => {
   const user = await addUser(server, 'sender');
   const send = (body) => server.request('/team/records', { method: 'POST', headers: user.headers, body });

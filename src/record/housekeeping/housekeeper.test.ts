@@ -11,8 +11,11 @@ import { startHousekeeper } from './housekeeper.ts';
 
 const START = Date.parse('2026-12-01T10:00:00Z');
 
-async function open() {
-  const recorder = await openRecorder();
+/** For the tests that look into SQLite's files. */
+const EMBEDDED = { engine: {} };
+
+async function open(options) {
+  const recorder = await openRecorder(options);
   const { store } = recorder;
   const paths = currentHome({ HOME: recorder.home });
   const rig = {
@@ -60,7 +63,7 @@ test('pages give every hit once, newest first, whatever the order of arrival', a
 });
 
 test('events that come one by one share a chunk', async () => {
-  await using rig = await open();
+  await using rig = await open(EMBEDDED);
   for (let turn = 1; turn <= 10; turn++) {
     await rig.prompt('s', `needle ${turn}`, START + turn);
     expect(await rig.housekeeper.backlog()).toBe(1);
@@ -79,7 +82,7 @@ test('a session whose project turns out to be another is found under that one', 
 });
 
 test('the index holds no word, and a dropped session leaves none of its terms', async () => {
-  await using rig = await open();
+  await using rig = await open(EMBEDDED);
   const fileBytes = () =>
     Buffer.concat(
       ['', '-wal'].filter((end) => existsSync(rig.paths.index + end)).map((end) => readFileSync(rig.paths.index + end)),
@@ -111,7 +114,7 @@ test.each([
   ['all later pages', (bytes) => bytes.fill(7, 4096)],
   ['its last pages', (bytes) => bytes.fill(7, bytes.length / 2)],
 ])('an index with damage in %s is built again', async (_, damage) => {
-  await using rig = await open();
+  await using rig = await open(EMBEDDED);
   await rig.prompt('s', `needle ${prose(100_000)}`);
   await rig.housekeeper.compact();
   await rig.housekeeper.close();
@@ -121,7 +124,7 @@ test.each([
 });
 
 test('an index that is deleted while in use is built again', async () => {
-  await using rig = await open();
+  await using rig = await open(EMBEDDED);
   await rig.prompt('s', 'needle');
   await rig.housekeeper.indexAll();
   rmSync(rig.paths.index);
@@ -156,7 +159,7 @@ test('a damaged block costs no other hit, and is named', async () => {
 });
 
 test('compacting gives the room of repacked blocks back', async () => {
-  await using rig = await open();
+  await using rig = await open(EMBEDDED);
   const text = prose(40_000);
   for (let turn = 0; turn < 100; turn++) await rig.prompt('s', `${turn} ${text}`, START + turn);
   const loose = (await rig.rows('blocks')).reduce((sum, block) => sum + block.sealed.length, 0);

@@ -1,6 +1,8 @@
 import { type Check, ok, warning } from '../check.ts';
 
-export const check: Check = async ({ query }) => {
+export const check: Check = async ({ query, status }) => {
+  // The daemon's own check says why it does not answer.
+  if (!(await status().catch(() => undefined))) return [];
   const { teamConnection: team } = await query<{
     teamConnection: { url: string; user: string; backlog: number; problem: string | null } | null;
   }>('{ teamConnection { url user backlog problem } }');
