@@ -26,7 +26,6 @@ export function openSandbox(home: string, settings: Record<string, string> = {})
       stdout: stdout.toString(),
       ms,
       cpuMs: Number(resourceUsage.cpuTime.total) / 1000,
-      peakMb: resourceUsage.maxRSS / 1e6,
     };
   }
 

@@ -55,14 +55,12 @@ export default async function run(bench: Bench): Promise<void> {
       'wait × curl': wait.median / curlWait,
       'CPU × curl': cpu / median(rounds.map(({ theirs }) => theirs.cpuMs)),
     };
-    const memory = Math.max(...rounds.map(({ ours }) => ours.peakMb));
     report(
       name,
       {
         'median ms': wait.median,
         'p95 ms': wait.p95,
         'CPU ms': cpu,
-        'peak MB': memory,
         'curl ms': curlWait,
         ...ratios,
       },

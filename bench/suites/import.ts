@@ -1,4 +1,3 @@
-import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bench } from '../bench.ts';
 import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
@@ -6,13 +5,9 @@ import { probeGuard } from '../guard-probe.ts';
 import { check, median, timingOf } from '../measure.ts';
 import { report } from '../report.ts';
 import { writeRules } from '../rules.ts';
-import type { Sandbox } from '../sandbox.ts';
+import { NODE, type Sandbox } from '../sandbox.ts';
 
-/** The native program itself, without the Node script that npm puts before it. */
-const CCUSAGE = join(
-  import.meta.dir,
-  `../../node_modules/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`,
-);
+const CCUSAGE = join(import.meta.dir, '../../node_modules/.bin/ccusage');
 const PROBE_GAP_MS = 10;
 
 const threeRuns = <Run extends { ms: number }>(run: () => Run) =>
@@ -55,7 +50,7 @@ async function measureGenerated(bench: Bench, size: Size): Promise<void> {
   const { bytes, outputTokens } = writeTranscripts(transcripts, planSessions(size, bench.seed));
   const name = `${Math.round(bytes / 1e6)} MB`;
   sandbox.run(['sync']);
-  const theirs = threeRuns(() => sandbox.run([CCUSAGE, 'claude', 'daily', '--offline', '--json']));
+  const theirs = threeRuns(() => sandbox.run([NODE, CCUSAGE, 'claude', 'daily', '--offline', '--json']));
   check(JSON.parse(theirs.stdout).totals.outputTokens === outputTokens, "ccusage's total");
 
   const { ms } = sandbox.hookline('import');
@@ -102,7 +97,6 @@ async function measureReal(bench: Bench, folder: string): Promise<void> {
 }
 
 export default async function run(bench: Bench): Promise<void> {
-  chmodSync(CCUSAGE, 0o755);
   for (const size of bench.sizes) await measureGenerated(bench, size);
   if (bench.transcripts) await measureReal(bench, bench.transcripts);
 }

@@ -3,11 +3,9 @@ import { openRig } from '../support/clients/rig.ts';
 import { ruleText } from '../support/guarded.ts';
 import { until } from '../support/scratch.ts';
 
-const NOBODY = '65534';
-
-/** Claude Code refuses this mode to root, so root has an ordinary user run this file. That user must be able to read it. */
+/** Claude Code refuses this mode to root, so root runs this file again under another user id, with the same files. */
 async function runAsOrdinaryUser() {
-  const asUser = ['setpriv', '--reuid', NOBODY, '--regid', NOBODY, '--clear-groups'];
+  const asUser = ['unshare', '--user', '--map-user=65534', '--map-group=65534'];
   const { PATH, HOOKLINE_TEST_ALLOW_NETWORK } = process.env;
   const child = Bun.spawn([...asUser, process.execPath, 'test', '--timeout', '120000', import.meta.path], {
     env: { PATH, HOOKLINE_TEST_ALLOW_NETWORK },
