@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bench } from '../bench.ts';
 import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
@@ -7,7 +8,8 @@ import { report } from '../report.ts';
 import { writeRules } from '../rules.ts';
 import { NODE, type Sandbox } from '../sandbox.ts';
 
-const CCUSAGE = join(import.meta.dir, '../../node_modules/.bin/ccusage');
+const YARDSTICKS = join(import.meta.dir, '../yardsticks');
+const CCUSAGE = join(YARDSTICKS, 'node_modules/.bin/ccusage');
 const PROBE_GAP_MS = 10;
 
 const threeRuns = <Run extends { ms: number }>(run: () => Run) =>
@@ -97,6 +99,7 @@ async function measureReal(bench: Bench, folder: string): Promise<void> {
 }
 
 export default async function run(bench: Bench): Promise<void> {
+  if (!existsSync(CCUSAGE)) await Bun.$`npm install --no-package-lock --ignore-scripts`.cwd(YARDSTICKS).quiet();
   for (const size of bench.sizes) await measureGenerated(bench, size);
   if (bench.transcripts) await measureReal(bench, bench.transcripts);
 }
