@@ -34,14 +34,14 @@ export function callsOfSessions(
   { limit, offset, newestFirst, ...filter }: Page & CallFilter & { newestFirst?: Maybe<boolean> },
 ): Promise<CallRow[][]> {
   const direction = newestFirst ? 'desc' : 'asc';
-  const query = filtered(scope, filter).selectAll().orderBy('at', direction).orderBy('key', direction);
+  const query = filtered(scope, filter).selectAll().orderBy('at', direction).orderBy('id', direction);
   return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(limit).offset(offset));
 }
 
 export async function allCallsOf(scope: Scope, sessions: readonly Session[]): Promise<CallRow[][]> {
   const sids = sessions.map(({ row }) => row.sid);
   const query = ownCalls(scope).selectAll().where('session', 'in', sids);
-  return eachOf(sids, await query.orderBy('session').orderBy('at').orderBy('key').execute());
+  return eachOf(sids, await query.orderBy('session').orderBy('at').orderBy('id').execute());
 }
 
 /** How many calls each session has, in groups that each lie in one run. */

@@ -193,6 +193,9 @@ export function responsesOf(scope: Scope, sids: readonly number[], { limit, offs
     .selectAll()
     .where('counted', '=', 1)
     .orderBy('at')
+    .orderBy('model')
+    .orderBy('output')
+    .orderBy('input')
     .orderBy('key');
   return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(limit).offset(offset));
 }

@@ -22,6 +22,10 @@ test(`make the store of version ${version}`, async () => {
   await hookline.graphql('mutation { stopSession(sessionId: "every-table") { id } }');
   // A live session's blocks are in another form than those at rest.
   await hookline.post(prompt('live', 'Not repacked yet'));
+  // How an open session's last run and calls are shown depends on how long it has been silent.
+  for (const { id, client } of (await hookline.graphql('{ sessions(live: true) { id client } }')).sessions) {
+    await hookline.post({ session_id: id, hook_event_name: 'SessionEnd' }, { client });
+  }
   const answers = await allAnswers(hookline);
   await hookline.hookline('down');
   await hookline.hook(prompt('queued', 'Still in the queue'));

@@ -7,6 +7,6 @@ export const MCP_HEADERS = {
   launchSession: 'x-hookline-launch-session',
   project: 'x-hookline-project',
   threadsKey: 'x-hookline-threads-key',
-  /** Bridges written for Slaunt's tools of the same names send this one. */
+  /** Bridges that were written for another server with the same tools send this one. */
   otherThreadsKey: 'x-slaunt-threads-key',
 } as const;

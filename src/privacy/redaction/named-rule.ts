@@ -129,9 +129,17 @@ function find(text: string, at: number): Span | undefined {
   return isAbsent ? undefined : bareValue(secrecy, text, start, isLiteral);
 }
 
+/** Code is full of variables named `key`. Before a quote it may end a longer JSON name, which is judged whole. */
+const isPlainKey = (text: string, at: number, end: number) =>
+  end - at === 3 &&
+  text.startsWith('key', at) &&
+  !'"\\'.includes(text.charAt(end)) &&
+  startOfName(text, at) === at &&
+  !secrecyAt(text, at, 'key');
+
 function suspects(text: string, at: number): boolean {
   const end = endOfName(text, at);
-  if (end < 0) return false;
+  if (end < 0 || isPlainKey(text, at, end)) return false;
   if (endOfMatch(MAY_SEPARATE, text, end) >= 0) return true;
   return (
     text[end] === ' ' && (endOfMatch(MAY_BE_SPOKEN, text, end) >= 0 || text.startsWith('--', startOfName(text, at)))

@@ -3,6 +3,7 @@ import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { type Engine, onConflict, quoted, type Transaction } from '../engine.ts';
 import type { Tables } from '../tables.ts';
+import { writeAheadLogOf } from './write-ahead-log.ts';
 import { gated } from './write-gate.ts';
 
 const MAX_CACHED_STATEMENTS = 300;
@@ -59,7 +60,8 @@ export function openSqliteEngine(path: string): Engine {
   database.run(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`);
   if (Bun.file(path).size === 0) database.run('pragma auto_vacuum = incremental');
   database.run('pragma journal_mode = wal');
-  database.run('pragma synchronous = full');
+  // `transact` syncs the log itself, which with this is all that `full` would do, and leaves the thread free meanwhile.
+  database.run('pragma synchronous = normal');
   database.run('pragma journal_size_limit = 4194304');
   // The housekeeping Worker checkpoints as it goes. This is for when it falls behind, and stalls whoever commits.
   database.run('pragma wal_autocheckpoint = 8192');
@@ -73,6 +75,7 @@ export function openSqliteEngine(path: string): Engine {
   const prepare: Prepare = (sql) => statements.memo(sql);
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(database, prepare) }) });
   const operations = batchOperations(prepare);
+  const log = writeAheadLogOf(path);
 
   return {
     address: path,
@@ -81,12 +84,17 @@ export function openSqliteEngine(path: string): Engine {
     db,
     // Taking the connection waits for an open transaction, whose rows may yet be rolled back.
     find: (...lookup) => db.connection().execute(() => operations.find(...lookup)),
-    ...gated((work) => db.transaction().execute((transaction) => work({ db: transaction, ...operations }))),
+    ...gated(async (work) => {
+      const result = await db.transaction().execute((transaction) => work({ db: transaction, ...operations }));
+      await log.sync();
+      return result;
+    }),
     // A write transaction holds the whole file already.
     lock: async () => {},
     async close() {
       statements.clear();
       await db.destroy();
+      await log.close();
     },
   };
 }
