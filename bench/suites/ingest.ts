@@ -3,7 +3,6 @@ import { ingestLoad, measureIngest } from '../ingest-load.ts';
 import { sendSessions } from '../load.ts';
 import { elapsedMs } from '../measure.ts';
 import { report } from '../report.ts';
-import { writeRules } from '../rules.ts';
 import { startYardstick } from '../yardsticks/start-server.ts';
 
 /** `POST /hook` over 32 connections, beside a server that does one durable INSERT per request. Both are warmed up first. */
@@ -15,7 +14,6 @@ export default async function run(bench: Bench): Promise<void> {
   await sendSessions(yardstick.socket, warmUp.requests);
   const theirRate = (load.events / (await elapsedMs(() => sendSessions(yardstick.socket, load.requests)))) * 1000;
 
-  writeRules(sandbox);
   sandbox.hookline('up');
   await measureIngest(sandbox, warmUp);
   const ours = await measureIngest(sandbox, load);

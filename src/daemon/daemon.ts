@@ -10,6 +10,7 @@ import { writeDaemonInfo } from '../home/daemon-info.ts';
 import type { Environment, Home } from '../home/home.ts';
 import { liveConfig } from '../home/live-config.ts';
 import { processStartOf } from '../home/processes.ts';
+import { statThisTurn } from '../home/stat-this-turn.ts';
 import { loadMasterKey } from '../privacy/master-key.ts';
 import { masterSealer, saveKeyCheck } from '../privacy/queue-keys.ts';
 import { startHousekeeper } from '../record/housekeeping/housekeeper.ts';
@@ -37,14 +38,14 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
     parts.adopt(opened, async () => void (await opened.close()));
   const onError = (error: unknown) => logFault(home, error);
 
-  const config = liveConfig(home);
+  const config = liveConfig(home, statThisTurn);
   const masterKey = loadMasterKey(home, env);
   const store = part(await openStore(home, masterKey, env));
   await Promise.try(saveKeyCheck, home, masterKey).catch(onError);
   const master = masterSealer(home, masterKey, await formerKeys(store));
   const housekeeper = part(startHousekeeper(home, store));
   const intake = part(createIntake(home, store, master, config, env));
-  intake.stored.subscribe(housekeeper.nudge);
+  intake.stored.subscribe(({ placed }) => housekeeper.nudge(placed.length));
   part(startExporter({ home, store, intake, config }));
   const follower = part(followTranscripts(home, store, intake, config, env));
   const guard = await openGuard({

@@ -1,6 +1,7 @@
 import type { Payload } from '../clients/catalogues.ts';
 import { decisionFormats } from '../clients/decisions.ts';
 import { log } from '../home/log.ts';
+import { statThisTurn } from '../home/stat-this-turn.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { asText } from '../model/json.ts';
 import { pruneProjects } from '../record/session-files.ts';
@@ -26,16 +27,25 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
   const { home, store, intake, onError } = base;
   const ledger = await openLedger(home, store);
   const watchlist = createWatchlist(home, store, base.master);
-  const rulebook = new Rulebook(home, (file) => {
-    ledger.change(LOCAL_OWNER, { kind: 'refresh', of: 'rules' }).catch(onError);
-    if (!file?.mistakes[0]) return;
-    const consequence = file.isUnusable
-      ? 'Calls that it might forbid are denied until it is corrected.'
-      : 'The last good rules stay in force.';
-    const reason = `${describeMistake(file.path, file.mistakes[0])}. ${consequence}`;
-    log(home, reason);
-    void recordDecision(parts, LOCAL_OWNER, { id: `${reason} ${Date.now()}`, at: Date.now(), action: 'warn', reason });
-  });
+  const rulebook = new Rulebook(
+    home,
+    (file) => {
+      ledger.change(LOCAL_OWNER, { kind: 'refresh', of: 'rules' }).catch(onError);
+      if (!file?.mistakes[0]) return;
+      const consequence = file.isUnusable
+        ? 'Calls that it might forbid are denied until it is corrected.'
+        : 'The last good rules stay in force.';
+      const reason = `${describeMistake(file.path, file.mistakes[0])}. ${consequence}`;
+      log(home, reason);
+      void recordDecision(parts, LOCAL_OWNER, {
+        id: `${reason} ${Date.now()}`,
+        at: Date.now(),
+        action: 'warn',
+        reason,
+      });
+    },
+    statThisTurn,
+  );
   const parts: GuardParts = { ...base, ledger, rulebook, watchlist };
   const desk = createApprovalDesk(parts);
   const gatekeeper = createGatekeeper(parts, desk);

@@ -31,8 +31,8 @@ const GATHER_MS = 25;
 const RETRY_MS = 1000;
 /** This many records in one wait are a flood. It gathers for longer, since a large commit costs half as much per record. */
 const FLOOD_RECORDS = 50;
-const FLOOD_GATHER_MS = 200;
-const MAX_RECORDS_PER_COMMIT = 1500;
+const FLOOD_GATHER_MS = 280;
+const MAX_RECORDS_PER_COMMIT = 2000;
 const MAX_BYTES_PER_COMMIT = 8 * 1024 * 1024;
 /** While the store cannot be written, this much waits in memory. Beyond it, hooks use their queue. */
 const MAX_PENDING_BYTES = 128 * 1024 * 1024;

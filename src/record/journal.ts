@@ -13,6 +13,8 @@ import type { Sealer } from '../privacy/sealer.ts';
 import { sealFrame } from './frames.ts';
 
 const MAX_SEGMENT_BYTES = 8 * 1024 * 1024;
+/** A write starts at this many, without waiting for the rest that have arrived: they are read while the disk works. */
+const EARLY_WRITE_APPENDS = 12;
 const sync = promisify(fdatasync);
 
 interface Segment {
@@ -28,7 +30,7 @@ export type Release = () => void;
 
 export function openJournal(folder: string, sealer: Sealer) {
   let current: Segment | undefined;
-  let gathering: { records: SessionRecord[]; appends: number; written: Promise<Segment> } | undefined;
+  let gathering: { records: SessionRecord[]; appends: number; onFull(): void; written: Promise<Segment> } | undefined;
   let lastWrite: Promise<unknown> = Promise.resolve();
 
   function remove(segment: Segment): void {
@@ -76,10 +78,15 @@ export function openJournal(folder: string, sealer: Sealer) {
     /** Resolves when the records are on disk. */
     async append(records: SessionRecord[]): Promise<Release> {
       if (!gathering) {
-        const turn = lastWrite.then(() => new Promise((resolve) => setImmediate(resolve)));
+        const full = Promise.withResolvers<void>();
+        const turn = lastWrite.then(() => {
+          setImmediate(full.resolve);
+          return full.promise;
+        });
         const group = {
           records: [] as SessionRecord[],
           appends: 0,
+          onFull: full.resolve,
           written: turn.then((): Promise<Segment> => {
             gathering = undefined;
             return write(group.records, group.appends);
@@ -89,7 +96,7 @@ export function openJournal(folder: string, sealer: Sealer) {
         lastWrite = group.written.catch(() => {});
       }
       gathering.records.push(...records);
-      gathering.appends++;
+      if (++gathering.appends === EARLY_WRITE_APPENDS) gathering.onFull();
       const segment = await gathering.written;
       return () => release(segment);
     },

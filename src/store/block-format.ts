@@ -13,7 +13,7 @@ export interface Packed {
 
 export function packItems(
   items: Item[],
-  compress = (raw: Uint8Array) => Bun.zstdCompressSync(raw, { level: 1 }),
+  compress = (raw: Uint8Array): Uint8Array => Bun.zstdCompressSync(raw, { level: 1 }),
 ): Packed {
   let rawBytes = 0;
   const heads = items.map(({ kind, name, at, body, meta }): Head => {
@@ -55,7 +55,11 @@ class PackedItem implements Item {
 
 /** The items share the block's memory, and `body` is a getter: `copyOf` one to keep, spread or send it. */
 export function unpackItems(packed: Uint8Array): Item[] {
-  const raw = Bun.zstdDecompressSync(packed);
+  return itemsIn(Bun.zstdDecompressSync(packed));
+}
+
+/** The same, for a block that was not compressed. */
+export function itemsIn(raw: Buffer): Item[] {
   let offset = raw.indexOf(10) + 1;
   const heads: Head[] = JSON.parse(raw.toString('utf8', 0, offset));
   return heads.map((head) => {

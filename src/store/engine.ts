@@ -30,6 +30,8 @@ export interface Dialect {
   bytes: string;
   /** Keeps rows in the order of their primary key, where the engine can. */
   clustered: string;
+  /** Statements to run when the tables have changed. */
+  afterMigrations?: string[];
   /** The search index lies in the same database. */
   holdsIndex?: boolean;
 }

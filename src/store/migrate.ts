@@ -30,5 +30,7 @@ export async function migrate(engine: Engine): Promise<void> {
       for (const statement of migration(engine.dialect)) await sql.raw(statement).execute(tx.db);
       await tx.put('migrations', [{ name }]);
     }
+    if (applied.length === known.length) return;
+    for (const statement of engine.dialect.afterMigrations ?? []) await sql.raw(statement).execute(tx.db);
   });
 }

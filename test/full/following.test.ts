@@ -32,7 +32,8 @@ test.each(CLIENT_NAMES)(
         cacheReadTokens: served('cacheRead'),
       },
     };
-    await until(async () => (await rig.query(RECORD)).sessions[0]?.tokenUsage.outputTokens >= served('output'));
+    await until(async () => (await rig.query(RECORD)).sessions[0]?.tokenUsage?.outputTokens >= served('output'));
+    await until(async () => JSON.parse(await rig.hookline('status')).backlog === 0);
     expect((await rig.query(RECORD)).sessions).toMatchObject([expected]);
   },
 );

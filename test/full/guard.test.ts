@@ -73,6 +73,8 @@ describe.each(CLIENT_NAMES)('%s', (name) => {
     const client = rig.clients[name];
     await client.run('Make two files');
     expect([rig.has('first'), rig.has('second')]).toEqual([true, false]);
+    // Only its transcript tells how a Codex command ended.
+    await rig.hookline('import');
     const { id, ...rest } = await rig.session('id state control { status } toolCalls { outcome }');
     expect(rest).toMatchObject({ state: 'ENDED', control: { status: 'STOPPED' } });
     expect(rest.toolCalls.map(({ outcome }) => outcome).sort()).toEqual(['DENIED', 'SUCCEEDED']);

@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync, type Stats, statSync } from 'node:fs';
+import { mkdirSync, rmSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readTextIfPresent, writeAtomically } from '../../home/files.ts';
 import { type Home, userHome } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
+import { type Stat, statNow } from '../../home/stat-this-turn.ts';
 import { codeOf, messageOf } from '../../model/problem.ts';
 import { compileRule, type Rule } from './compile-rule.ts';
 import {
@@ -45,9 +46,9 @@ export function limitsOf(files: RuleFile[]): Limits {
   return { session_usd: lowest('session_usd'), daily_usd: lowest('daily_usd'), repeated_call: lowest('repeated_call') };
 }
 
-function statIfPresent(path: string): Stats | undefined {
+function statIfPresent(path: string, statOf: Stat): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return statOf(path);
   } catch (error) {
     // A folder that cannot be entered, or a file in a folder's place, holds no rules.
     if (!['ENOTDIR', 'EACCES', 'ENAMETOOLONG', 'ELOOP', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? ''))
@@ -65,6 +66,7 @@ export class Rulebook {
   constructor(
     private readonly home: Home,
     private readonly onChange?: (file: RuleFile | undefined) => void,
+    private readonly statOf = statNow,
   ) {}
 
   /** The user's file and the project's, where they exist. Name only a project that lies on this machine. */
@@ -75,7 +77,7 @@ export class Rulebook {
   }
 
   private current(path: string): RuleFile | undefined {
-    const stats = statIfPresent(path);
+    const stats = statIfPresent(path, this.statOf);
     const stamp = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
     const known = this.known.get(path);
     if (known?.stamp === stamp) return known.file;

@@ -21,6 +21,8 @@ const ROUND_MS = 5000;
 const RETRY_MS = 30_000;
 /** A session that is never quiet is repacked at this size. */
 const MAX_LOOSE_BYTES = 256 * 1024 * 1024;
+/** After more new items than this in one round, indexing needs the time, and repacking waits. */
+const BUSY_ITEMS = 2000;
 /** A search waits for a backlog up to this size. Behind a larger one, such as an import, it waits only a moment. */
 const MAX_AWAITED_ITEMS = 5000;
 const MAX_WAIT_MS = 10_000;
@@ -33,6 +35,7 @@ export function startHousekeeper(home: Home, store: Store) {
   let roundTimer: Timer | undefined;
   let lengths = new Map<number, number>();
   let wasNudged = false;
+  let newItems = 0;
   let isIndexStale = false;
   let isUntidy = false;
   let isClosed = false;
@@ -69,11 +72,13 @@ export function startHousekeeper(home: Home, store: Store) {
 
   async function round(): Promise<void> {
     const wasQuiet = !wasNudged;
+    const isBusy = newItems > BUSY_ITEMS;
     wasNudged = false;
+    newItems = 0;
     if ((await backlog()) > 0) await indexAll();
     const loose = await looseSessions(store);
     const due = loose.filter(
-      ({ sid, next_seq, loose_bytes }) => lengths.get(sid) === next_seq || loose_bytes > MAX_LOOSE_BYTES,
+      ({ sid, next_seq, loose_bytes }) => (!isBusy && lengths.get(sid) === next_seq) || loose_bytes > MAX_LOOSE_BYTES,
     );
     lengths = new Map(loose.map(({ sid, next_seq }) => [sid, next_seq]));
     if (due.length > 0) await finish({ kind: 'repack', sessions: due.map(({ sid }) => sid) });
@@ -97,7 +102,8 @@ export function startHousekeeper(home: Home, store: Store) {
   }
 
   /** To be called after each commit. */
-  function nudge(): void {
+  function nudge(items = 0): void {
+    newItems += items;
     wasNudged = true;
     isIndexStale = true;
     if (isClosed || failure) return;

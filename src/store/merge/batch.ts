@@ -38,6 +38,17 @@ export class Batch {
   /** By sid. Each is saved at the end. */
   readonly sessions = new Map<number, OpenSession>();
   readonly placed: PlacedRecord[] = [];
+  readonly #facts: Record<Fact['kind'], Stated<Fact['kind']>[]> = {
+    session: [],
+    state: [],
+    agent: [],
+    run: [],
+    call: [],
+    message: [],
+    response: [],
+    total: [],
+  };
+  #sorted = 0;
   readonly #keys = new Map<string, number>();
   readonly #labels = new Map<number, string>();
 
@@ -80,14 +91,13 @@ export class Batch {
     return session;
   }
 
-  stated<Kind extends Fact['kind']>(kind: Kind): Stated<Kind>[] {
-    const all: Stated<Kind>[] = [];
-    for (const { session, seq, record } of this.placed) {
-      for (const fact of record.facts) {
-        if (fact.kind === kind) all.push({ session, seq, item: record.item, fact: fact as Stated<Kind>['fact'] });
-      }
+  stated<Kind extends Fact['kind']>(kind: Kind): readonly Stated<Kind>[] {
+    // Each merge asks for its own kind, so the facts are sorted out once.
+    for (const { session, seq, record } of this.placed.slice(this.#sorted)) {
+      for (const fact of record.facts) this.#facts[fact.kind].push({ session, seq, item: record.item, fact });
     }
-    return all;
+    this.#sorted = this.placed.length;
+    return this.#facts[kind] as unknown as Stated<Kind>[];
   }
 
   async saveLabels(): Promise<void> {

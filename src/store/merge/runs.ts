@@ -16,7 +16,7 @@ export async function mergeRuns(batch: Batch, twins: Keyed<number, true>): Promi
   const stated = batch
     .stated('run')
     .filter(({ session, fact }) => !(fact.runId && twins.get(session.row.sid, batch.keyOf(fact.runId))))
-    .sort((a, b) => a.item.at - b.item.at);
+    .toSorted((a, b) => a.item.at - b.item.at);
   const keys = stated.flatMap(({ session, fact }): [number, number][] =>
     fact.runId ? [[session.row.sid, batch.keyOf(fact.runId)]] : [],
   );

@@ -3,6 +3,7 @@ import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { type Engine, onConflict, quoted, type Transaction } from '../engine.ts';
 import type { Tables } from '../tables.ts';
+import { PLANNER_HINTS } from './planner-hints.ts';
 import { writeAheadLogOf } from './write-ahead-log.ts';
 import { gated } from './write-gate.ts';
 
@@ -66,6 +67,8 @@ export function openSqliteEngine(path: string): Engine {
   // The housekeeping Worker checkpoints as it goes. This is for when it falls behind, and stalls whoever commits.
   database.run('pragma wal_autocheckpoint = 8192');
   database.run('pragma temp_store = memory');
+  // A large commit touches more pages than the default 2 MB, and would write some of them twice.
+  database.run('pragma cache_size = -16000');
 
   const statements = new LRUCache<string, ReturnType<Prepare>>({
     max: MAX_CACHED_STATEMENTS,
@@ -79,7 +82,13 @@ export function openSqliteEngine(path: string): Engine {
 
   return {
     address: path,
-    dialect: { serial: 'integer primary key autoincrement', text: 'text', bytes: 'blob', clustered: 'without rowid' },
+    dialect: {
+      serial: 'integer primary key autoincrement',
+      text: 'text',
+      bytes: 'blob',
+      clustered: 'without rowid',
+      afterMigrations: PLANNER_HINTS,
+    },
     shared: false,
     db,
     // Taking the connection waits for an open transaction, whose rows may yet be rolled back.
