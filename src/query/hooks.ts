@@ -44,7 +44,11 @@ export const isEvent = (wanted: string, name: string) =>
  * The counts kept at intake say which filter leaves the fewest rows, and which names hide behind `Other`.
  * Each other filter is written so that no index can serve it, which leaves the planner the right one.
  */
-async function plan(scope: Scope, { eventType, toolName, sessionId, cwd, recordedAt }: HookFilter) {
+async function plan(
+  scope: Scope,
+  { eventType, toolName, sessionId, cwd, recordedAt }: HookFilter,
+  order: HookSort['field'] = 'recordedAt',
+) {
   const { store, viewer } = scope;
   const tallies = await talliesOf(scope, 'hooks');
   const sum = (rows: { count: number }[]) => rows.reduce((total, row) => total + row.count, 0);
@@ -61,7 +65,10 @@ async function plan(scope: Scope, { eventType, toolName, sessionId, cwd, recorde
     sizes[name] === smallest ? sql.ref(`hooks.${name}`) : sql`coalesce(${sql.ref(`hooks.${name}`)}, null)`;
 
   const matching = sum(ofTool(ofEvent));
-  const conditions = [matching === 0 ? sql<SqlBool>`1 = 0` : inSight(viewer, 'hooks.owner')];
+  // In order of sessions, the caller goes through those in sight, and each one's own index serves.
+  const conditions = [order === 'sessionId' ? sql<SqlBool>`1 = 1` : inSight(viewer, 'hooks.owner')];
+  if (matching === 0) conditions.push(sql`1 = 0`);
+  if (order === 'recordedAt') conditions.push(sql`hooks.stamp >= 0`);
   if (sessionId != null) {
     const sid = viewer.admin?.owners[1] && ((await findSession(scope, sessionId))?.row.sid ?? -1);
     const sessions = store.db.selectFrom('sessions').select('sid').where(inSight(viewer));
@@ -86,7 +93,7 @@ const inTimeOrder = (query: HookQuery, direction: HookSort['direction']) =>
   query.orderBy('hooks.stamp', direction).orderBy(startsFirst, direction).orderBy('hooks.id', direction);
 
 export async function listHooks(scope: Scope, filter: HookFilter, page: Page, sort = NEWEST_FIRST): Promise<HookRow[]> {
-  let { query } = await plan(scope, filter);
+  let { query } = await plan(scope, filter, sort.field);
   if (sort.field === 'sessionId') {
     query = query
       .innerJoin('sessions', 'sessions.sid', 'hooks.session')

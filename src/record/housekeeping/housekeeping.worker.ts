@@ -36,11 +36,20 @@ async function open({ home, address, dataKey }: WorkerSetup) {
   const report = (message: string) => log(home, message);
   const indexStep = createIndexer(store, index, report);
 
+  /** A plan goes on where its step ended. Made anew, it would start a long session from its beginning each time. */
+  const unfinished = new Map<number, ReturnType<typeof repackSession>>();
+
   async function repackStep(sids: Set<number>): Promise<boolean> {
     const deadline = performance.now() + REPACK_STEP_MS;
     for (const session of await looseSessions(store)) {
       if (!sids.has(session.sid)) continue;
-      for await (const _ of repackSession(store, session, report)) if (performance.now() > deadline) return false;
+      const groups = unfinished.get(session.sid) ?? repackSession(store, session, report);
+      unfinished.delete(session.sid);
+      while (!(await groups.next()).done) {
+        if (performance.now() < deadline) continue;
+        unfinished.set(session.sid, groups);
+        return false;
+      }
     }
     return true;
   }
