@@ -65,8 +65,7 @@ async function plan(
     sizes[name] === smallest ? sql.ref(`hooks.${name}`) : sql`coalesce(${sql.ref(`hooks.${name}`)}, null)`;
 
   const matching = sum(ofTool(ofEvent));
-  // In order of sessions, the caller goes through those in sight, and each one's own index serves.
-  const conditions = [order === 'sessionId' ? sql<SqlBool>`1 = 1` : inSight(viewer, 'hooks.owner')];
+  const conditions = [inSight(viewer, order === 'sessionId' ? 'sessions.owner' : 'hooks.owner')];
   if (matching === 0) conditions.push(sql`1 = 0`);
   if (order === 'recordedAt') conditions.push(sql`hooks.stamp >= 0`);
   if (sessionId != null) {
@@ -81,8 +80,12 @@ async function plan(
   if (cwdKey !== undefined) conditions.push(sql`${column('cwd_key')} = ${cwdKey}`);
   if (recordedAt?.from != null) conditions.push(sql`hooks.stamp >= ${recordedAt.from * 1000}`);
   if (recordedAt?.to != null) conditions.push(sql`hooks.stamp < ${(recordedAt.to + 1) * 1000}`);
+  // A cross join keeps its order, so sessions come by their index and each one's hooks by its own.
+  const bySession = store.db.selectFrom('sessions').crossJoin('hooks').whereRef('hooks.session', '=', 'sessions.sid');
+  const hooks = store.db.selectFrom('hooks');
+  const source = order === 'sessionId' ? (bySession as unknown as typeof hooks) : hooks;
   return {
-    query: store.db.selectFrom('hooks').where(({ and }) => and(conditions)),
+    query: source.where(({ and }) => and(conditions)),
     knownCount: sessionId == null && cwd == null && recordedAt == null ? matching : undefined,
   };
 }
@@ -94,11 +97,6 @@ const inTimeOrder = (query: HookQuery, direction: HookSort['direction']) =>
 
 export async function listHooks(scope: Scope, filter: HookFilter, page: Page, sort = NEWEST_FIRST): Promise<HookRow[]> {
   let { query } = await plan(scope, filter, sort.field);
-  if (sort.field === 'sessionId') {
-    query = query
-      .innerJoin('sessions', 'sessions.sid', 'hooks.session')
-      .where(inSight(scope.viewer, 'sessions.owner')) as HookQuery;
-  }
   if (sort.field !== 'recordedAt') {
     const nulls = sql.raw(sort.direction === 'asc' ? 'asc nulls first' : 'desc nulls last');
     query = query.orderBy(sql`${sql.ref(HOOK_SORT_COLUMNS[sort.field])} ${nulls}`);

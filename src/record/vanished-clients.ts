@@ -7,7 +7,7 @@ import { noteRecord } from './records.ts';
 
 /** A killed client sends no SessionEnd, so its session is ended here. Returns how many clients still run. */
 export async function endVanishedSessions(store: Store, intake: Intake): Promise<number> {
-  const withProcess = await store.db.selectFrom('sessions').selectAll().where('pid', 'is not', null).execute();
+  const withProcess = await store.db.selectFrom('sessions').selectAll().where('pid', '>', 0).execute();
   // A pid means something only on its own machine, and a shared store has the sessions of several.
   const rows = withProcess.filter((row) => !store.shared || openDetails(store.sealer, row).machine?.[1] === hostname());
   const starts = new Map<number, string | undefined>();

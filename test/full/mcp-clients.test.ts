@@ -130,7 +130,8 @@ test.each(['claude-code', 'codex'])(
       'The quince is ripe',
       "someone else's conversation",
       'No valid key covers that',
-      'Finds words in the shared threads',
+      // Claude Code offers a tool by its name, and loads the description only when the model asks.
+      client === 'codex' ? 'Finds words in the shared threads' : 'mcp__hookline__threads_search',
     ];
     expect(seen.filter((text) => !model.saw(text))).toEqual([]);
     expect([...HOOK_TOOLS, 'The medlar is rotten', key].filter(model.saw)).toEqual([]);

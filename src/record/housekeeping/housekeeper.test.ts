@@ -166,3 +166,11 @@ test('compacting gives the room of repacked blocks back', async () => {
   await rig.housekeeper.compact();
   expect(statSync(rig.paths.store).size + statSync(`${rig.paths.store}-wal`).size).toBeLessThan(loose / 2);
 });
+
+test('a session that takes many steps to repack is repacked to its end', async () => {
+  await using rig = await open();
+  for (let turn = 0; turn < 300; turn++) await rig.prompt('long', prose(100_000, turn), START + turn * 1000);
+  await rig.housekeeper.compact();
+  expect((await rig.session('long')).loose_bytes).toBe(0);
+  expect(await rig.items('long')).toHaveLength(300);
+});
