@@ -6,7 +6,7 @@ import type { Viewer } from '../query/access.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { hashOfSecret } from './access/secrets.ts';
 import { tokenInForce } from './access/tokens.ts';
-import { tokenBehindCookie } from './dashboard/sign-ins.ts';
+import { signInOf } from './dashboard/sign-ins.ts';
 import type { Services } from './services.ts';
 
 /** The token of an agent or a bridge. */
@@ -54,7 +54,7 @@ export const bearerIn = (request: Request): string | undefined =>
   /^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
 
 export async function authenticate(services: Services, request: Request): Promise<Caller> {
-  const secret = bearerIn(request) ?? (await tokenBehindCookie(services.store, request));
+  const secret = bearerIn(request) ?? (await signInOf(services.store, request))?.token;
   if (!secret)
     throw new Problem('unauthenticated', 'Send `Authorization: Bearer TOKEN`. `hookline token` prints the token.');
   const caller = await callerOfToken(services, secret);

@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { type DaemonClient, dataOf } from './daemon-client.ts';
+import { openBrowser } from './open-browser.ts';
 import { print } from './terminal.ts';
 
 /** A link that signs one browser in. Its secret is in the fragment, which no log, proxy or link preview is sent. */
@@ -9,19 +9,10 @@ export async function dashboardLink(daemon: DaemonClient): Promise<string> {
   return dataOf({ data: link, errors });
 }
 
-function openBrowser(link: string): void {
-  const program = process.env.BROWSER || (process.platform === 'darwin' ? 'open' : 'xdg-open');
-  spawn(program, [link], { stdio: 'ignore', detached: true })
-    .on('error', () =>
-      console.error('No browser could be started. Open the link yourself: it works once, for 15 minutes.'),
-    )
-    .unref();
-}
-
 export async function showDashboard(daemon: DaemonClient, inBrowser: boolean): Promise<void> {
   await print(await dashboardLink(daemon));
   // A link works once, so the browser gets one of its own and the printed one stays good.
-  if (inBrowser) openBrowser(await dashboardLink(daemon));
+  if (inBrowser) openBrowser(daemon.home, await dashboardLink(daemon));
   // While the browser starts, the daemon loads what the page will ask for first.
   await daemon.execute('{ usage(by: CLIENT, since: "2100-01-01") { totals { costUsd } } }');
 }

@@ -49,6 +49,28 @@ test('a link signs in once, the form takes a token, and signing out holds', asyn
   await second.getByLabel('Token').waitFor();
 });
 
+test('the file that `open` hands to the browser signs it in, and what another port is then sent opens nothing', async () => {
+  await using hookline = await startHookline();
+  hookline.write('browser', '#!/bin/sh\necho "$1" > opened.part && mv opened.part opened\n', { mode: 0o755 });
+  await hookline.run(['hookline', 'open'], { env: { BROWSER: `${hookline.home}/browser` } });
+  await until(() => hookline.has('opened'));
+  await using context = await browser.newContext();
+  const page = await context.newPage();
+  await page.goto(hookline.read('shop/opened').trim(), { waitUntil: 'commit' });
+  await page.getByText('No agent is running').waitFor();
+
+  using neighbour = Bun.serve({
+    hostname: '127.0.0.1',
+    port: 0,
+    fetch: ({ headers }) => new Response(headers.get('cookie')),
+  });
+  const cookie = await (await page.goto(neighbour.url.href)).text();
+  expect([cookie, await page.evaluate(() => localStorage.length)]).toEqual([expect.stringMatching(/^hookline/), 0]);
+  expect((await fetch(`${hookline.info().url}/status`, { headers: { cookie } })).status).toBe(401);
+  await page.goto(hookline.info().url);
+  await page.getByText('No agent is running').waitFor();
+});
+
 test('live events appear, in more tabs than a browser has connections, and after the daemon was away', async () => {
   await using hookline = await startHookline();
   const session = sessionOn(hookline, 'live');

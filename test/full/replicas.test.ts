@@ -8,6 +8,7 @@ import { reasonIn } from '../support/guarded.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { freePort, startPostgres } from '../support/postgres.ts';
 import { until } from '../support/scratch.ts';
+import { PAGE_KEY } from '../support/sign-in.ts';
 import { addUser, signedIn, startLaptop, totalsOf } from '../support/team.ts';
 import { claudeSession, jsonLines } from '../support/transcripts.ts';
 
@@ -59,7 +60,7 @@ test('a sign-in link from one replica works once at the other, and its cookie at
     fetch(replicas[replica].url + path, {
       method: 'POST',
       body: JSON.stringify(body),
-      headers: { host: 'localhost', 'content-type': 'application/json', ...headers },
+      headers: { host: 'localhost', 'content-type': 'application/json', ...PAGE_KEY, ...headers },
     });
   const made = await (await post(0, '/sign-in/link', {}, { authorization: `Bearer ${tokens.grace}` })).json();
   const link = made.link.split('#sign-in=')[1];

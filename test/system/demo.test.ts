@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { startDemo } from '../support/demo.ts';
 import { openDesk } from '../support/desk.ts';
 import { until } from '../support/scratch.ts';
+import { PAGE_KEY, signedInBy } from '../support/sign-in.ts';
 
 test("the demo's agents obey Approve and Stop, and it leaves nothing behind", async () => {
   await using desk = openDesk();
@@ -11,9 +12,10 @@ test("the demo's agents obey Approve and Stop, and it leaves nothing behind", as
   const { origin, hash } = new URL(link);
   const signIn = await fetch(`${origin}/sign-in`, {
     method: 'POST',
+    headers: PAGE_KEY,
     body: JSON.stringify({ link: hash.split('=')[1] }),
   });
-  const headers = { cookie: signIn.headers.get('set-cookie').split(';')[0], 'content-type': 'application/json' };
+  const headers = { ...signedInBy(signIn), 'content-type': 'application/json' };
   const ask = async (query) =>
     (await (await fetch(`${origin}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) })).json())
       .data;

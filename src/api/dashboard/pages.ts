@@ -4,6 +4,7 @@ import type { App } from '../app.ts';
 import { authenticate } from '../credentials.ts';
 import type { Services } from '../services.ts';
 import { lazyBundle } from './bundle.ts';
+import { signInOf } from './sign-ins.ts';
 
 const PAGES = ['/', '/sessions', '/sessions/*', '/search', '/usage', '/guard', '/diagnostics'];
 
@@ -52,6 +53,8 @@ export function servePages(web: App, services: Services): void {
   web.on('GET', PAGES, ({ req }) => send(req.raw, 'index.html'));
   web.get('/assets/:name{[\\w-]+\\.\\w+}', ({ req }) => send(req.raw, req.param('name')));
   web.get('/playground', async ({ req }) => {
+    // A navigation carries no page key. The cookie earns only the page, whose queries need the key.
+    if (await signInOf(services.store, req.raw)) return send(req.raw, 'index.html');
     // A browser that is refused still gets the page, which then asks for a sign-in.
     const status = await authenticate(services, req.raw).then(
       () => 200,

@@ -1,5 +1,6 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { type Operation, textOf } from './graphql.ts';
+import { pageKey } from './page-key.ts';
 import { createSignal } from './signal.ts';
 
 export interface Answer<Data> {
@@ -14,7 +15,7 @@ export async function post(
   body: unknown,
   { accept = 'application/json', signal }: { accept?: string; signal?: AbortSignal } = {},
 ) {
-  const headers = { 'content-type': 'application/json', accept };
+  const headers = { 'content-type': 'application/json', accept, 'x-hookline-page-key': pageKey() };
   const response = await fetch(path, { method: 'POST', headers, body: JSON.stringify(body), signal }).catch(() => {
     throw new Error('Hookline does not answer. If it is not running, start it with `hookline up`.');
   });

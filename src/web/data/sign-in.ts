@@ -1,3 +1,4 @@
+import { forgetPageKey } from './page-key.ts';
 import { answerIn, failureOf, isSignedOut, post } from './request.ts';
 import { createSignal } from './signal.ts';
 
@@ -27,5 +28,6 @@ export async function followSignInLink(): Promise<void> {
 export async function signOut(): Promise<void> {
   const response = await post('/sign-out', {});
   if (!response.ok) throw failureOf(await answerIn(response));
+  forgetPageKey();
   location.assign('/');
 }

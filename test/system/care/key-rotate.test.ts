@@ -9,6 +9,7 @@ import { reasonIn, startGuarded } from '../../support/guarded.ts';
 import { newToken } from '../../support/mcp.ts';
 import { freePort } from '../../support/postgres.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { PAGE_KEY, signedInBy } from '../../support/sign-in.ts';
 
 const opensWith = (hookline, key) =>
   withStore({ ...hookline, env: { ...hookline.env, HOOKLINE_KEY: key.toString('base64') } }, () => true).catch(
@@ -22,10 +23,10 @@ test("rotation ends the old key, the owner's token and its cookies, and loses no
   await hookline.graphql('mutation { stop(scope: { sessionId: "s1" }) { reachable } }');
   const [old, { token }, agentToken] = [readKeyFile(paths.key), hookline.info(), await newToken(hookline, 'codex')];
   const wrapped = (await everyTable(hookline)).settings.find(({ name }) => name === 'data key').value;
-  const signIn = { method: 'POST', body: JSON.stringify({ token }), headers: { 'content-type': 'application/json' } };
-  const [cookie] = (await hookline.request('/sign-in', signIn)).headers.get('set-cookie').split(';');
+  const signIn = { method: 'POST', body: JSON.stringify({ token }), headers: PAGE_KEY };
+  const browser = signedInBy(await hookline.request('/sign-in', signIn));
   const statusWith = async (headers) => (await fetch(`${hookline.info().url}/status`, { headers })).status;
-  expect(await statusWith({ cookie })).toBe(200);
+  expect(await statusWith(browser)).toBe(200);
 
   // A hook that read the old key and was slow to write.
   const late = scratchFolder();
@@ -49,7 +50,7 @@ test("rotation ends the old key, the owner's token and its cookies, and loses no
 
   expect([await opensWith(hookline, old), await opensWith(hookline, readKeyFile(paths.key))]).toEqual([false, true]);
   expect(filesHolding(paths.root, Buffer.from(wrapped))).toEqual([]);
-  expect([await statusWith({ cookie }), await statusWith({ authorization: `Bearer ${token}` })]).toEqual([401, 401]);
+  expect([await statusWith(browser), await statusWith({ authorization: `Bearer ${token}` })]).toEqual([401, 401]);
   await hookline.post(prompt('s3', 'agent'), { headers: { authorization: `Bearer ${agentToken}` } });
   expect(reasonIn(await hookline.decide(hookline.call('ls')))).toStartWith('runtime_stopped');
 });
