@@ -22,6 +22,7 @@ import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { createCommitter, parcelsOf, type Stored } from './committer.ts';
 import { openFrames, type WaitingItem } from './frames.ts';
 import { openJournal } from './journal.ts';
+import { createLanes } from './lanes.ts';
 import { createNormaliser } from './normaliser.ts';
 import { hasCaptureRules } from './policy.ts';
 import { enqueue, setAside, waitingFiles } from './queue.ts';
@@ -38,12 +39,9 @@ const MAX_BYTES_PER_COMMIT = 8 * 1024 * 1024;
 const MAX_PENDING_BYTES = 128 * 1024 * 1024;
 
 interface Pending {
-  owner: number;
   records: SessionRecord[];
   bytes: number;
   onStored(): void;
-  /** Given where the sender can be told; otherwise the records wait for the store to come back. */
-  onOutage?(problem: Problem): void;
 }
 
 const sizeOf = (records: SessionRecord[]) => records.reduce((sum, { item }) => sum + item.body.length, 0);
@@ -95,14 +93,8 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
   async function storePending(): Promise<void> {
     for (let left = pending.length; left > 0; ) {
       const slice = nextSlice();
-      await Promise.all(
-        [...Map.groupBy(slice, (entry) => entry.owner)].map(([owner, group]) =>
-          commitOrSetAside(
-            owner,
-            group.flatMap((entry) => entry.records),
-          ),
-        ),
-      );
+      const records = slice.flatMap((entry) => entry.records);
+      await commitOrSetAside(LOCAL_OWNER, records);
       finish(slice);
       for (const entry of slice) entry.onStored();
       left -= slice.length;
@@ -142,7 +134,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       const isWhole = !isDamaged && (mayBeTorn || (!isTorn && records.length > 0));
       if (!isWhole) log(home, `${path} is damaged or sealed with another key. It is kept in ${home.damaged}.`);
       const onStored = () => (isWhole ? rmSync(path, { force: true }) : setAside(home, path));
-      add({ owner: LOCAL_OWNER, records, onStored });
+      add({ records, onStored });
       if (pending.length < MAX_RECORDS_PER_COMMIT && pendingBytes < MAX_BYTES_PER_COMMIT) continue;
       await storePending();
       await nextTurn();
@@ -160,14 +152,22 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       }
       outage = undefined;
     } catch (error) {
-      if (outage !== messageOf(error)) log(home, `The store cannot be written, and events wait: ${messageOf(error)}`);
-      outage = messageOf(error);
-      const told = pending.filter((entry) => entry.onOutage);
-      finish(told);
-      for (const entry of told) entry.onOutage?.(new Problem('unavailable', `The store cannot be written: ${outage}`));
-      flushIn(RETRY_MS);
+      noteOutage(error);
     }
   }
+
+  function noteOutage(error: unknown): void {
+    if (outage !== messageOf(error)) log(home, `The store cannot be written, and events wait: ${messageOf(error)}`);
+    outage = messageOf(error);
+    flushIn(RETRY_MS);
+  }
+
+  const lanes = createLanes((owner, records) =>
+    commitOrSetAside(owner, records).catch((error) => {
+      noteOutage(error);
+      throw new Problem('unavailable', `The store cannot be written: ${outage}`);
+    }),
+  );
 
   function flushIn(delayMs: number): void {
     timer ??= setTimeout(() => {
@@ -188,12 +188,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       if (pendingBytes > MAX_PENDING_BYTES)
         throw new Problem('unavailable', `The store is behind: ${outage ?? 'it is busy'}.`);
       // The journal names no owner, and what a crash leaves in it is taken for this machine's user's.
-      if (!journal || owner !== LOCAL_OWNER) {
-        return new Promise((onStored, onOutage) => {
-          add({ owner, records, onStored, onOutage });
-          flushIn(0);
-        });
-      }
+      if (!journal || owner !== LOCAL_OWNER) return lanes.add(owner, records);
       // The journal is on disk too, so the privacy settings cannot wait for the commit.
       if (hasCaptureRules(config())) {
         records = (await committer.screen(owner, parcelsOf(records))).flatMap((parcel) => parcel.records);
@@ -202,7 +197,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       const onStored = await journal.append(records).catch((cause) => {
         throw new Problem('unavailable', `The event could not be written to disk: ${messageOf(cause)}`, { cause });
       });
-      add({ owner, records, onStored });
+      add({ records, onStored });
       flushIn(GATHER_MS);
     },
     /** For records that their sender can send again, such as an import's, and for those whose place it must know. */
@@ -221,10 +216,11 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       if (outage) throw new Problem('unavailable', `The store cannot be written: ${outage}`);
     },
     /** Events that are safe on disk and not yet in the store. */
-    backlog: (): number => pending.length + waitingFiles(home.queue).length,
+    backlog: (): number => pending.length + lanes.backlog() + waitingFiles(home.queue).length,
     /** Why the store cannot be written, while that lasts. */
     outage: (): string | undefined => outage,
     async close(): Promise<void> {
+      await lanes.idle();
       await settled();
       clearTimeout(timer);
       await journal?.close();

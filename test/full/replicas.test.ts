@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { randomBytes } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from 'pg';
 import { openHookline } from '../support/daemon.ts';
 import { reasonIn } from '../support/guarded.ts';
 import { connectMcp } from '../support/mcp.ts';
@@ -178,6 +179,48 @@ test('what a replica did not hear while its connection was lost, it reads again'
   await on(1, 'ada').post(prompt('heard', 'third'));
   await until(() => live.messages.length >= 3);
   expect(live.messages.map(({ data }) => data.hookRecorded.prompt)).toEqual(['first', 'second', 'third']);
+});
+
+test("an owner whose lock is held elsewhere delays no other owner's events or queries", async () => {
+  const holder = new Client(database);
+  await holder.connect();
+  await using _ = { [Symbol.asyncDispose]: () => holder.end() };
+  await holder.query(`begin; select 1 from users where name = 'ada' for update`);
+  const waiting = on(0, 'ada').post(prompt('locked'));
+  await until(() => postgres.psql(database, 'select count(*) from pg_locks where not granted') !== '0');
+
+  await on(0, 'bob').post(prompt('free'));
+  expect((await on(0, 'bob').graphql('{ session(id: "free") { id } }')).session).toEqual({ id: 'free' });
+  expect(Bun.peek.status(waiting)).toBe('pending');
+  await holder.query('commit');
+  await waiting;
+  expect((await on(1, 'ada').graphql('{ session(id: "locked") { id } }')).session).toEqual({ id: 'locked' });
+}, 30_000);
+
+test('a database that is dumped and restored as the manual says has every session, and finds its words again', async () => {
+  await on(0, 'ada').post(prompt('dumped', 'gooseberry jam'));
+  const search = '{ search(query: "gooseberry") { session { id } } }';
+  const found = { search: [{ session: { id: 'dumped' } }] };
+  expect(await on(0, 'ada').graphql(search)).toEqual(found);
+  const totals = await totalsOf(on(0, 'grace'));
+
+  const manual = await Bun.file(join(import.meta.dir, '../../docs/service.md')).text();
+  const [dump, restore] = manual.match(/^pg_(dump|restore) .+$/gm);
+  const copy = openReplica({ HOOKLINE_DATABASE_URL: postgres.createDatabase() });
+  for (const [line, url] of [
+    [dump, database],
+    [restore, copy.env.HOOKLINE_DATABASE_URL],
+  ]) {
+    const env = { HOOKLINE_DATABASE_URL: url, PATH: `${postgres.programs}:/usr/bin:/bin` };
+    expect(await copy.run(['sh', '-c', line], { env })).toMatchObject({ code: 0, stderr: '' });
+  }
+  await copy.serve();
+  const ada = signedIn(copy, tokens.ada);
+  expect(await totalsOf(signedIn(copy, tokens.grace))).toEqual(totals);
+  await ada.post(prompt('later', 'damson jam'));
+  await until(async () => (await (await copy.request('/status')).json()).backlog === 0, 60_000);
+  expect(await ada.graphql(search)).toEqual(found);
+  expect((await ada.graphql('{ search(query: "jam") { snippet } }')).search).toHaveLength(2);
 });
 
 test('the replicas share one Chat sequence and one rate limit', async () => {

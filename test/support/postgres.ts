@@ -1,5 +1,5 @@
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 const ENV = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin', LANG: 'C.UTF-8' };
 const NOBODY = 65534;
@@ -66,6 +66,7 @@ export async function startPostgres({ durable = false } = {}) {
     start,
     crash,
     psql,
+    programs: dirname(program('pg_dump')),
     dump: (url: string) => run([program('pg_dump'), url]),
     /** The URL of a new, empty database. */
     createDatabase() {
