@@ -38,7 +38,8 @@ const SESSION_TABLES = {
   labels: 'shared',
   shapes: 'shared',
   tallies: 'shared',
-  usage_totals: 'shared',
+  usage_by_time: 'shared',
+  usage_by_project: 'shared',
 
   sessions: 'apart',
   forwarded: 'apart',

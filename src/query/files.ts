@@ -65,5 +65,11 @@ export function fileHistory(
     .where('file_key', '=', scope.store.sealer.fingerprint(path));
   if (only.session !== undefined) query = query.where('call_files.session', '=', only.session);
   if (only.writes) query = query.where('writes', '=', 1);
-  return query.orderBy('calls.at', 'desc').orderBy('calls.id').limit(page.limit).offset(page.offset).execute();
+  return query
+    .orderBy('quarter', 'desc')
+    .orderBy('calls.at', 'desc')
+    .orderBy('calls.id')
+    .limit(page.limit)
+    .offset(page.offset)
+    .execute();
 }

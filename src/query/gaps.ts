@@ -1,4 +1,5 @@
 // A gap is a call that a transcript has and no hook reported, though its session has hooks and such a call fires one.
+import { sql } from 'kysely';
 import type { CallRow, SessionRow } from '../store/tables.ts';
 import { inSight, type Scope } from './access.ts';
 import type { Page } from './page.ts';
@@ -15,8 +16,7 @@ export function listGaps(
     .selectFrom('sessions')
     .select('sid')
     .where(inSight(viewer))
-    .where('hook_count', '>', 0)
-    .where('unhooked_count', '>', 0)
+    .where(sql<boolean>`hook_count > 0 and unhooked_count > 0`)
     .$if(sid !== undefined, (sessions) => sessions.where('sid', '=', sid ?? 0));
   return store.db
     .selectFrom('calls')

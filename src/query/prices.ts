@@ -6,11 +6,16 @@ type Rates = Record<keyof Tokens, number>;
 type StatedPrice = Config['prices'][string];
 type ListRate = number | { base: number; tiers: { start: number; price: number }[] } | undefined;
 
-/** The price of tokens of one tier, on one UTC day since 1970; undefined for a model with no known price. */
-export type PriceList = (model: string, tier: number, day: number, tokens: Tokens) => number | undefined;
+/** Days are UTC days since 1970. */
+export interface PriceList {
+  /** The price of tokens of one tier; undefined for a model with no known price. */
+  (model: string, tier: number, day: number, tokens: Tokens): number | undefined;
+  /** The days on which a new price of this model starts. */
+  changesOf(model: string): number[];
+}
 
 const DAY_MS = 86_400_000;
-const MAX_CACHED_RATES = 20_000;
+const MAX_CACHED_MODELS = 5000;
 
 /** Models that the price library lacks. These rates give exactly the costs that Claude Code 2.1.358 reports for them. */
 const CLIENT_PRICES: Record<string, StatedPrice> = {
@@ -40,9 +45,22 @@ async function createPriceList(own: Config['prices']): Promise<PriceList> {
     return price && ratesOf(price);
   };
 
-  function listed(model: string, tier: number, day: number): Rates | undefined {
+  function lookUp(model: string, day: number) {
     const timestamp = new Date(day * DAY_MS);
-    const found = calcPrice({}, model, { timestamp }) ?? calcPrice({}, model, { timestamp, providerId: 'aws' });
+    return calcPrice({}, model, { timestamp }) ?? calcPrice({}, model, { timestamp, providerId: 'aws' });
+  }
+
+  function listedChanges(model: string): number[] {
+    const prices = lookUp(model, 0)?.model.prices;
+    return (Array.isArray(prices) ? prices : [])
+      .flatMap(({ constraint }) =>
+        constraint?.type === 'start_date' ? Math.ceil(Date.parse(constraint.start_date) / DAY_MS) : [],
+      )
+      .sort((a, b) => a - b);
+  }
+
+  function listed(model: string, tier: number, day: number): Rates | undefined {
+    const found = lookUp(model, day);
     const rate = (name: string) =>
       rateInTier((found?.model_price as Record<string, ListRate> | undefined)?.[name], tier);
     const [input, output] = [rate('input_mtok'), rate('output_mtok')];
@@ -57,18 +75,25 @@ async function createPriceList(own: Config['prices']): Promise<PriceList> {
     };
   }
 
-  const cache = new Map<string, Rates | undefined>();
-  return (model, tier, day, tokens) => {
-    if (cache.size > MAX_CACHED_RATES) cache.clear();
+  const models = new Map<string, { changes: number[]; rates: Map<string, Rates | undefined> }>();
+  function known(model: string) {
+    if (models.size > MAX_CACHED_MODELS) models.clear();
+    return models.getOrInsertComputed(model, () => ({ changes: listedChanges(model), rates: new Map() }));
+  }
+
+  function price(model: string, tier: number, day: number, tokens: Tokens): number | undefined {
+    const { changes, rates: cache } = known(model);
+    const since = changes.findLast((change) => change <= day) ?? 0;
     const rates = cache.getOrInsertComputed(
-      `${day} ${tier} ${model}`,
-      () => stated(own, model) ?? listed(model, tier, day) ?? stated(CLIENT_PRICES, model),
+      `${since} ${tier}`,
+      () => stated(own, model) ?? listed(model, tier, since) ?? stated(CLIENT_PRICES, model),
     );
     if (!rates) return undefined;
     const { input, output, cacheRead, cacheWrite5m, cacheWrite1h } = tokens;
     const cached = cacheRead * rates.cacheRead + cacheWrite5m * rates.cacheWrite5m + cacheWrite1h * rates.cacheWrite1h;
     return (input * rates.input + output * rates.output + cached) / 1e6;
-  };
+  }
+  return Object.assign(price, { changesOf: (model: string) => known(model).changes });
 }
 
 const priceLists = new WeakMap<Config, Promise<PriceList>>();

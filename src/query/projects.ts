@@ -10,22 +10,28 @@ export interface Project {
   key: number;
 }
 
-const summaries = ({ store, viewer }: Scope) =>
-  store.db
-    .selectFrom('sessions')
-    .select(({ fn }) => [
-      'project_key as key',
-      fn.min('owner').as('owner'),
-      fn.countAll<number>().as('sessions'),
-      fn.max('last_at').as('lastAt'),
-    ])
+/** Each project that has a session, or those of them that have these keys. */
+async function summaries({ store, viewer }: Scope, keys?: number[]) {
+  const lastAt = sql<number>`(select max(last_at) from sessions where sessions.owner = tallies.owner and project_key = slot)`;
+  const rows = await store.db
+    .selectFrom('tallies')
+    .select(['owner', 'slot', 'count', lastAt.as('lastAt')])
     .where(inSight(viewer))
-    .where('project_key', '>', 0)
-    .groupBy('project_key');
+    .where((tally) => tally.and({ kind: 'sessions', name: '', detail: '' }))
+    .where('count', '>', 0)
+    .$if(keys !== undefined, (query) => query.where('slot', 'in', keys ?? []))
+    .execute();
+  return [...Map.groupBy(rows, ({ slot }) => slot)].map(([key, ofOwners]) => ({
+    key,
+    owner: Math.min(...ofOwners.map(({ owner }) => owner)),
+    sessions: ofOwners.reduce((sum, { count }) => sum + count, 0),
+    lastAt: Math.max(...ofOwners.map((row) => row.lastAt)),
+  }));
+}
 
 /** The most recently active first. */
 export async function listProjects(scope: Scope): Promise<Project[]> {
-  const rows = (await summaries(scope).execute()).sort((a, b) => b.lastAt - a.lastAt);
+  const rows = (await summaries(scope)).sort((a, b) => b.lastAt - a.lastAt);
   const paths = await readLabels(scope.store, rows);
   return rows.map(({ key }, index) => ({ key, path: paths[index] ?? '' }));
 }
@@ -34,13 +40,7 @@ export const projectAt = ({ store }: Scope, path: string): Project => ({ path, k
 
 /** Undefined for a project that has no session. */
 export async function activityOfProjects(scope: Scope, projects: readonly Project[]) {
-  const rows = await summaries(scope)
-    .where(
-      'project_key',
-      'in',
-      projects.map(({ key }) => key),
-    )
-    .execute();
+  const rows = await summaries(scope, [...new Set(projects.map(({ key }) => key))]);
   const byKey = new Map(rows.map((row) => [row.key, row]));
   return projects.map(({ key }) => byKey.get(key));
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { SessionClient } from '../model/client.ts';
+import { MAX_ID_CHARACTERS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import { columnText, type OpenSession } from '../store/merge/batch.ts';
 import { openDetails } from '../store/session-details.ts';
@@ -7,6 +8,7 @@ import type { SessionRow } from '../store/tables.ts';
 import { inSight, mayReadContent, narrowedTo, type Scope } from './access.ts';
 import type { Maybe, Page } from './page.ts';
 import { FORGOTTEN_AFTER_MS } from './session-state.ts';
+import { talliesOf } from './tallies.ts';
 import { ownerNamed } from './users.ts';
 
 export type Session = OpenSession;
@@ -59,8 +61,13 @@ export async function listSessions(scope: Scope, filter: SessionFilter, { limit,
 }
 
 export async function countSessions(scope: Scope, filter: SessionFilter = {}): Promise<number> {
+  const { owner, project, client, since, until, live, withErrors } = filter;
   const query = filtered(scope, filter).select(({ fn }) => fn.countAll<number>().as('count'));
-  return (await query.executeTakeFirstOrThrow()).count;
+  if (withErrors || [owner, client, since, until, live].some((value) => value != null))
+    return (await query.executeTakeFirstOrThrow()).count;
+  const slot = project == null ? undefined : scope.store.sealer.fingerprint(project);
+  const withoutProject = await query.where('project_key', '=', 0).executeTakeFirstOrThrow();
+  return (await talliesOf(scope, 'sessions', { slot })).reduce((sum, { count }) => sum + count, withoutProject.count);
 }
 
 export async function sessionsBySid(scope: Scope, sids: readonly number[]): Promise<(Session | undefined)[]> {
@@ -82,14 +89,30 @@ async function byId(scope: Scope, ids: readonly string[]): Promise<(Session | un
 export const sessionsById = (scope: Scope, ids: readonly string[], owner = scope.viewer.owner) =>
   byId(narrowedTo(scope, owner), ids);
 
+/** Ids sort by their bytes, and no character is higher than this one. */
+const startingWith = (piece: string) =>
+  sql<boolean>`id > ${piece} and id <= ${piece + '\u{10ffff}'.repeat(MAX_ID_CHARACTERS)}`;
+
+/** How many of an id's last characters are indexed. */
+const INDEXED_END = 4;
+
+function endingWith(piece: string) {
+  const characters = [...piece];
+  const hasLast = (count: number) =>
+    sql<boolean>`substr(id, length(id) - ${sql.lit(count - 1)}) = ${characters.slice(-count).join('')}`;
+  const whole = hasLast(characters.length);
+  return characters.length > INDEXED_END ? sql<boolean>`${hasLast(INDEXED_END)} and ${whole}` : whole;
+}
+
 async function findAmong(scope: Scope, name: string): Promise<Session | undefined> {
   const piece = columnText(name);
   if (piece === '') return undefined;
-  const { length } = [...piece];
   const some = visibleSessions(scope).selectAll().limit(4);
-  const hasEnd = sql<boolean>`(substr(id, 1, ${sql.lit(length)}) = ${piece} or substr(id, length(id) - ${sql.lit(length - 1)}) = ${piece})`;
-  const exact = await some.where('id', '=', piece).execute();
-  const matches = exact.length > 0 ? exact : await some.where(hasEnd).execute();
+  let matches = await some.where('id', '=', piece).execute();
+  if (matches.length === 0) {
+    const found = await Promise.all([startingWith(piece), endingWith(piece)].map((test) => some.where(test).execute()));
+    matches = [...new Map(found.flat().map((row) => [row.sid, row])).values()].slice(0, 4);
+  }
   if (matches.length <= 1) return matches[0] && openSession(scope, matches[0]);
   const ids = new Set(matches.map((match) => match.id));
   throw new Problem(

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { QUARTER_MS } from '../model/quarter.ts';
 import { tierOf } from '../model/tokens.ts';
 import type { ResponseRow, TokenColumns } from '../store/tables.ts';
@@ -6,7 +7,12 @@ import type { PriceList } from './prices.ts';
 
 export const QUARTERS_PER_DAY = 86_400_000 / QUARTER_MS;
 
-/** Tokens that have one price. `day` is the UTC day since 1970. */
+const sumsOf = <Column extends string>(columns: readonly Column[]) =>
+  columns.map((column) => sql<number>`cast(sum(${sql.ref(column)}) as bigint)`.as(column));
+export const TOKEN_SUMS = sumsOf(TOKEN_COLUMNS);
+export const USAGE_SUMS = sumsOf(['responses', ...TOKEN_COLUMNS]);
+
+/** Tokens that have one price: that of `day`, a UTC day since 1970. */
 export interface Lot extends TokenColumns {
   model: string;
   tier: number;

@@ -1,23 +1,22 @@
-/** Reports read the 15-minute buckets that intake keeps, never the responses, and apply prices as they read. */
-
-import { type RawBuilder, sql } from 'kysely';
+/**
+ * Reports read the sums that intake keeps, never the responses, and apply prices as they read. Time is cut wherever a
+ * row of the report or a price begins, and each piece is read from the longest stretches that fit into it.
+ */
+import { sql } from 'kysely';
 import type { SessionClient } from '../model/client.ts';
 import { QUARTER_MS } from '../model/quarter.ts';
-import { zoned } from '../model/time-zone.ts';
-import { TIER_STARTS } from '../model/tokens.ts';
 import { readLabels } from '../store/labels.ts';
-import type { ResponseRow, TokenColumns } from '../store/tables.ts';
-import { addTokenColumns, NO_TOKENS, TOKEN_COLUMNS } from '../store/token-columns.ts';
+import type { TokenColumns } from '../store/tables.ts';
+import { addTokenColumns, NO_TOKENS } from '../store/token-columns.ts';
+import { USAGE_SPANS } from '../store/usage-sums.ts';
 import { inSight, type Scope } from './access.ts';
-import { eachOf, type Maybe, type Page } from './page.ts';
-import { perSession } from './per-session.ts';
+import type { Maybe } from './page.ts';
+import { CALENDAR_UNITS, type CalendarUnit, calendarPeriods, cutAt, inStretches, type Period } from './periods.ts';
 import type { PriceList } from './prices.ts';
-import { timeWithoutRun } from './runs.ts';
-import type { Session } from './sessions.ts';
-import { type Lot, QUARTERS_PER_DAY, type Spend, spendOf } from './spend.ts';
-import { userNames } from './users.ts';
+import { type Lot, QUARTERS_PER_DAY, type Spend, spendOf, USAGE_SUMS } from './spend.ts';
+import { sessionRef, userNames } from './users.ts';
 
-export const USAGE_DIMENSIONS = ['day', 'week', 'month', 'project', 'model', 'session', 'client', 'owner'] as const;
+export const USAGE_DIMENSIONS = [...CALENDAR_UNITS, 'project', 'model', 'session', 'client', 'owner'] as const;
 export type Dimension = (typeof USAGE_DIMENSIONS)[number];
 
 export interface UsageFilter {
@@ -36,82 +35,118 @@ export interface UsageLine extends Spend {
   keys: string[];
 }
 
-const utcDay = sql<number>`usage.quarter / ${sql.lit(QUARTERS_PER_DAY)}`;
-const sumOf = (column: string) => sql<number>`cast(sum(${sql.ref(column)}) as bigint)`.as(column);
-const sums = ['responses', ...TOKEN_COLUMNS].map(sumOf);
-const isCalendar = (dimension: Dimension) => dimension === 'day' || dimension === 'week' || dimension === 'month';
-
-function buckets({ store, viewer }: Scope, filter: UsageFilter, dimensions: Dimension[]) {
-  const { since, until, project, client, model, session } = filter;
-  const needsSession = project != null || client != null || dimensions.some((by) => !isCalendar(by) && by !== 'model');
-  let query = store.db
-    .selectFrom('usage')
-    .$if(needsSession, (joined) => joined.innerJoin('sessions', 'sessions.sid', 'usage.session'))
-    .where(inSight(viewer, 'usage.owner'))
-    .where('responses', '>', 0);
-  if (since != null) query = query.where('quarter', '>=', Math.floor(since / QUARTER_MS));
-  if (until != null) query = query.where('quarter', '<', Math.ceil(until / QUARTER_MS));
-  if (model != null) query = query.where('model', '=', model);
-  if (session != null) query = query.where('session', '=', session);
-  if (project != null) query = query.where(sql<boolean>`sessions.project_key = ${store.sealer.fingerprint(project)}`);
-  if (client != null) query = query.where(sql<boolean>`sessions.client = ${client}`);
-  return query;
-}
-
-/** The local day since 1970 of a bucket, as SQL, with the zone's offset as it was in each stretch of the history. */
-async function localDay({ store, viewer }: Scope, timeZone: string): Promise<RawBuilder<number>> {
-  const oldest = store.db.selectFrom('usage').select('quarter').where(inSight(viewer)).orderBy('quarter').limit(1);
-  const start = ((await oldest.executeTakeFirst())?.quarter ?? Date.now() / QUARTER_MS) * QUARTER_MS;
-  const end = Date.now() + 366 * 86_400_000;
-  const offsetOf = (time: Temporal.ZonedDateTime) => Math.round(time.offsetNanoseconds / 1e6 / QUARTER_MS);
-  let time = zoned(start, timeZone);
-  const stretches: string[] = [];
-  for (
-    let next = time.getTimeZoneTransition('next');
-    next && next.epochMilliseconds < end;
-    next = time.getTimeZoneTransition('next')
-  ) {
-    stretches.push(`when usage.quarter < ${Math.ceil(next.epochMilliseconds / QUARTER_MS)} then ${offsetOf(time)}`);
-    time = next;
-  }
-  const offset =
-    stretches.length > 0 ? `case ${stretches.join(' ')} else ${offsetOf(time)} end` : `(${offsetOf(time)})`;
-  return sql.raw(`(usage.quarter + ${offset}) / ${QUARTERS_PER_DAY}`);
-}
-
-/** A week is named by its Monday. Day 0 was a Thursday. */
-function calendarKey(dimension: Dimension, day: number): string {
-  const date = new Date((dimension === 'week' ? day - ((day + 3) % 7) : day) * 86_400_000).toISOString();
-  return date.slice(0, dimension === 'month' ? 7 : 10);
-}
-
+const [LONGEST_SPAN] = USAGE_SPANS.usage_by_time;
+const [WIDEST_SPAN] = USAGE_SPANS.usage_by_project;
 const COLUMNS = {
-  project: 'sessions.project_key',
-  model: 'usage.model',
-  session: 'sessions.id',
-  client: 'sessions.client',
-  owner: 'usage.owner',
-};
+  project: 'project_key',
+  model: 'model',
+  session: 'session_id',
+  client: 'client',
+  owner: 'owner',
+} as const;
 
-type Grouped = Lot & { owner: number } & Record<`by${number}`, string | number>;
+const isCalendar = (dimension: Dimension): dimension is CalendarUnit => !(dimension in COLUMNS);
 
-async function keyNamer(scope: Scope, dimension: Dimension, column: `by${number}`, lots: Grouped[]) {
-  const names = new Map<string | number | undefined, string>();
+/** A lot has only the columns that its report needs. */
+type Grouped = Lot & { period: number; owner: number; project_key: number; session_id: string; client: string };
+
+/** All of the usage, in the fewest rows. */
+const coarsest = ({ store, viewer }: Scope) =>
+  store.db
+    .selectFrom('usage_by_time')
+    .where(inSight(viewer))
+    .where('span', '=', LONGEST_SPAN)
+    .where('responses', '>', 0);
+
+/** Within each period, every name and every price stays the same. */
+async function periodsOf(
+  scope: Scope,
+  price: PriceList,
+  units: CalendarUnit[],
+  filter: UsageFilter,
+  timeZone: string,
+): Promise<Period[]> {
+  const used = await coarsest(scope).select(['start', 'model']).orderBy('start').execute();
+  const starts = [...new Set(used.map(({ start }) => start))];
+  const [first, last] = [starts[0], starts.at(-1)];
+  if (first === undefined || last === undefined) return [];
+  const within = (from: number, to: number) => ({
+    from: Math.max(from, Math.floor((filter.since ?? -Infinity) / QUARTER_MS)),
+    to: Math.min(to, Math.ceil((filter.until ?? Infinity) / QUARTER_MS)),
+  });
+  const whole = (quarter: number) => Math.floor(quarter / WIDEST_SPAN) * WIDEST_SPAN;
+  const periods =
+    units.length > 0
+      ? calendarPeriods(
+          starts.map((start) => within(start, start + LONGEST_SPAN)),
+          units,
+          timeZone,
+        )
+      : [{ ...within(whole(first), whole(last) + WIDEST_SPAN), names: [] }];
+  const priceDays = new Set(used.flatMap(({ model }) => price.changesOf(model)));
+  const cuts = [...priceDays].map((day) => day * QUARTERS_PER_DAY).sort((a, b) => a - b);
+  return periods.flatMap((period) => cutAt(period, cuts));
+}
+
+/** The coarsest rows that can answer. */
+function sourceFor(by: Dimension[], { session, project }: UsageFilter) {
+  if (session != null || by.includes('session')) {
+    const rows = sql`(select usage.*, 1 as span, quarter as start, project_key, client, sessions.id as session_id
+      from usage cross join sessions where sid = session)`;
+    return { rows, spans: [1] };
+  }
+  const table = project != null || by.includes('project') ? 'usage_by_project' : 'usage_by_time';
+  return { rows: sql.table(table), spans: USAGE_SPANS[table] };
+}
+
+async function lotsIn(
+  { store, viewer }: Scope,
+  periods: Period[],
+  by: Dimension[],
+  filter: UsageFilter,
+): Promise<Grouped[]> {
+  const source = sourceFor(by, filter);
+  const stretches = periods.flatMap((period, index) =>
+    inStretches(period, source.spans).map(({ span, from, to }) => `(${index},${span},${from},${to})`),
+  );
+  if (stretches.length === 0) return [];
+  const { model, session, client, project } = filter;
+  const equal = { model, session, client, project_key: project == null ? null : store.sealer.fingerprint(project) };
+  const conditions = Object.entries(equal).flatMap(([column, value]) =>
+    value == null ? [] : sql`${sql.ref(column)} = ${value}`,
+  );
+  const columns = new Set(['owner', 'model', 'tier', ...by.flatMap((one) => (isCalendar(one) ? [] : COLUMNS[one]))]);
+  const groups = sql.join([...columns].map((column) => sql.ref(column)));
+  // Both engines name the columns of `values` alike, and a cross join makes SQLite start from them.
+  const { rows } = await sql<Grouped>`
+    select column1 as period, ${groups}, ${sql.join(USAGE_SUMS)}
+    from (values ${sql.raw(stretches.join())}) as stretches cross join ${source.rows} as sums
+    where span = column2 and start >= column3 and start < column4 and responses > 0
+      and ${sql.join([inSight(viewer), ...conditions], sql` and `)}
+    group by column1, ${groups}`.execute(store.db);
+  for (const lot of rows) lot.day = Math.floor((periods[lot.period]?.from ?? 0) / QUARTERS_PER_DAY);
+  return rows;
+}
+
+async function namerOf(
+  scope: Scope,
+  dimension: keyof typeof COLUMNS,
+  lots: Grouped[],
+): Promise<(lot: Grouped) => string> {
+  if (dimension === 'model' || dimension === 'client') return (lot) => lot[dimension];
   if (dimension === 'project') {
-    const refs = [
-      ...new Map(lots.map((lot) => [lot[column], { owner: lot.owner, key: Number(lot[column]) }])).values(),
-    ];
-    const paths = await readLabels(scope.store, refs);
-    for (const [index, { key }] of refs.entries()) names.set(key, paths[index] ?? '');
-  }
-  if (dimension === 'owner') {
-    const owners = [...new Set(lots.map(({ owner }) => owner))];
-    for (const [index, name] of (await userNames(scope, owners)).entries()) names.set(owners[index], name);
-  }
-  return (lot: Grouped) =>
-    names.getOrInsertComputed(lot[column], (value) =>
-      isCalendar(dimension) ? calendarKey(dimension, Number(value)) : String(value),
+    const owners = new Map(lots.map((lot) => [lot.project_key, lot.owner]));
+    const paths = await readLabels(
+      scope.store,
+      [...owners].map(([key, owner]) => ({ owner, key })),
     );
+    const names = new Map([...owners.keys()].map((key, index) => [key, paths[index]]));
+    return (lot) => names.get(lot.project_key) ?? '';
+  }
+  const owners = [...new Set(lots.map(({ owner }) => owner))];
+  const names = new Map((await userNames(scope, owners)).map((name, index) => [owners[index], name]));
+  if (dimension === 'owner') return (lot) => names.get(lot.owner) ?? '';
+  return ({ session_id, owner }) => sessionRef(scope.viewer, session_id, owner, names.get(owner) ?? '');
 }
 
 /** Rows by time are oldest first; any others are the most costly first. */
@@ -122,87 +157,28 @@ export async function usageReport(
   filter: UsageFilter,
   timeZone: string,
 ) {
-  const day = by.some(isCalendar) ? await localDay(scope, timeZone) : utcDay;
-  const groups = by.map((dimension) =>
-    isCalendar(dimension) ? day : sql.ref(COLUMNS[dimension as keyof typeof COLUMNS]),
+  const units = by.filter(isCalendar);
+  const periods = await periodsOf(scope, price, units, filter, timeZone);
+  const lots = await lotsIn(scope, periods, by, filter);
+  const namers = await Promise.all(
+    by.map((dimension) =>
+      isCalendar(dimension)
+        ? (lot: Grouped) => periods[lot.period]?.names[units.indexOf(dimension)] ?? ''
+        : namerOf(scope, dimension, lots),
+    ),
   );
-  const lots = (await buckets(scope, filter, by)
-    .select([
-      ...groups.map((group, index) => sql`${group}`.as(`by${index}`)),
-      'usage.owner',
-      'model',
-      'tier',
-      utcDay.as('day'),
-      ...sums,
-    ])
-    .groupBy([utcDay, ...groups.map((group) => sql`${group}`), 'usage.owner', 'model', 'tier'])
-    .execute()) as unknown as Grouped[];
-
-  const namers = await Promise.all(by.map((dimension, index) => keyNamer(scope, dimension, `by${index}`, lots)));
-  const lines = [...Map.groupBy(lots, (lot) => namers.map((name) => name(lot)).join('\0'))].map(
-    ([key, group]): UsageLine => ({ keys: key.split('\0'), ...spendOf(group, price) }),
-  );
-  const inKeyOrder = (a: UsageLine, b: UsageLine) => (a.keys.join('\0') < b.keys.join('\0') ? -1 : 1);
-  const isByTime = by[0] !== undefined && isCalendar(by[0]);
-  lines.sort((a, b) => (isByTime ? 0 : (b.costUsd ?? 0) - (a.costUsd ?? 0)) || inKeyOrder(a, b));
+  const lines = [...Map.groupBy(lots, (lot) => namers.map((name) => name(lot)).join('\0'))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, group]): UsageLine => ({ keys: key.split('\0'), ...spendOf(group, price) }));
+  if (by[0] === undefined || !isCalendar(by[0])) lines.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
   return { rows: lines, totals: spendOf(lots, price) };
 }
 
 export const totalSpend = async (scope: Scope, price: PriceList, filter: UsageFilter): Promise<Spend> =>
   (await usageReport(scope, price, [], filter, 'UTC')).totals;
 
-/** Each session's usage, subagents included; `spendOf` prices it. */
-export async function lotsOfSessions({ store }: Scope, sessions: readonly Pick<Session, 'row'>[]): Promise<Lot[][]> {
-  const sids = sessions.map(({ row }) => row.sid);
-  const lots = await store.db
-    .selectFrom('usage')
-    .select(['session', 'model', 'tier', utcDay.as('day'), ...sums])
-    .where('session', 'in', sids)
-    .where('responses', '>', 0)
-    .groupBy(['session', 'model', 'tier', utcDay])
-    .execute();
-  return eachOf(sids, lots as unknown as (Lot & { session: number })[]);
-}
-
-export type PlacedLot = Lot & Pick<ResponseRow, 'session' | 'run_key' | 'agent' | 'at'>;
-
-/** Each session's responses, summed in lots that each belong to one run and one thread. A remainder belongs to none. */
-export async function placedLotsOf({ store }: Scope, sessions: readonly Session[]): Promise<PlacedLot[][]> {
-  const sids = sessions.map(({ row }) => row.sid);
-  const steps = TIER_STARTS.map(
-    (start) => `when input + cache_read + cache_write_5m + cache_write_1h > ${start} then ${start}`,
-  );
-  const tier = sql.raw<number>(`case ${steps.join(' ')} else 0 end`);
-  const day = sql<number>`at / ${sql.lit(QUARTER_MS * QUARTERS_PER_DAY)}`;
-  const lots = await store.db
-    .selectFrom('responses')
-    .select(({ fn }) => ['session', 'run_key', 'agent', 'model', fn.min('at').as('at'), fn.countAll().as('responses')])
-    .select([tier.as('tier'), day.as('day'), ...TOKEN_COLUMNS.map(sumOf)])
-    .where('session', 'in', sids)
-    .where('counted', '=', 1)
-    .where('remainder', '=', 0)
-    .groupBy(['session', 'run_key', timeWithoutRun, 'agent', 'model', tier, day])
-    .execute();
-  return eachOf(sids, lots as unknown as PlacedLot[]);
-}
-
-/** A page of each session's own responses, oldest first. */
-export function responsesOf(scope: Scope, sids: readonly number[], { limit, offset }: Page): Promise<ResponseRow[][]> {
-  const query = scope.store.db
-    .selectFrom('responses')
-    .selectAll()
-    .where('counted', '=', 1)
-    .orderBy('at')
-    .orderBy('model')
-    .orderBy('output')
-    .orderBy('input')
-    .orderBy('key');
-  return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(limit).offset(offset));
-}
-
-export async function allTimeTokens({ store, viewer }: Scope): Promise<TokenColumns> {
+export async function allTimeTokens(scope: Scope): Promise<TokenColumns> {
   const total = { ...NO_TOKENS };
-  for (const row of await store.db.selectFrom('usage_totals').selectAll().where(inSight(viewer)).execute())
-    addTokenColumns(total, row);
+  for (const row of await coarsest(scope).select(USAGE_SUMS).groupBy('owner').execute()) addTokenColumns(total, row);
   return total;
 }

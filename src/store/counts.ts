@@ -1,8 +1,9 @@
 import { quarterOf } from '../model/quarter.ts';
 import { tierOf } from '../model/tokens.ts';
 import type { Transaction } from './engine.ts';
-import type { CallRow, HookRow, ResponseRow, SessionRow, TallyRow, UsageRow, UsageTotalRow } from './tables.ts';
+import type { CallRow, HookRow, ResponseRow, SessionRow, TallyRow, UsageRow } from './tables.ts';
 import { addTokenColumns, NO_TOKENS, tokensIn } from './token-columns.ts';
+import { addToUsageSums, type UsageChange } from './usage-sums.ts';
 
 export type Sign = 1 | -1;
 
@@ -22,7 +23,7 @@ export const slotFloorMs = (slot: number): number => {
 export class Counts {
   readonly #tallies = new Map<string, TallyRow>();
   readonly #usage = new Map<string, UsageRow>();
-  readonly #totals = new Map<string, UsageTotalRow>();
+  readonly #sums = new Map<string, UsageChange>();
 
   constructor(readonly owner: number) {}
 
@@ -31,6 +32,11 @@ export class Counts {
     const row = this.#tallies.get(id);
     if (row) row.count += count;
     else this.#tallies.set(id, { owner: this.owner, kind, name, detail, slot, count });
+  }
+
+  /** One that has no project yet is not counted. */
+  session({ project_key }: SessionRow, sign: Sign): void {
+    if (project_key !== 0) this.tally('sessions', '', '', project_key, sign);
   }
 
   hook(hook: HookRow, sign: Sign): void {
@@ -50,15 +56,25 @@ export class Counts {
     if (call.duration_ms !== null) this.tally('durations', call.name, '', durationSlot(call.duration_ms), sign);
   }
 
-  response(response: ResponseRow, sign: Sign): void {
+  response(response: ResponseRow, { project_key, client }: SessionRow, sign: Sign): void {
     if (!response.counted) return;
     const { session, model } = response;
     // A remainder is the sum of small requests, so its size says nothing of their tier.
     const tier = response.remainder ? 0 : tierOf(tokensIn(response));
     const quarter = quarterOf(response.at);
     const empty = { owner: this.owner, model, tier, responses: 0, ...NO_TOKENS };
-    const bucket = this.#usage.getOrInsert(`${quarter} ${session} ${tier} ${model}`, { ...empty, quarter, session });
-    for (const row of [bucket, this.#totals.getOrInsert(`${tier} ${model}`, empty)]) {
+    const bucket = this.#usage.getOrInsertComputed(`${quarter} ${session} ${tier} ${model}`, () => ({
+      ...empty,
+      quarter,
+      session,
+    }));
+    const sum = this.#sums.getOrInsertComputed(`${quarter} ${project_key} ${client} ${tier} ${model}`, () => ({
+      ...empty,
+      start: quarter,
+      project_key,
+      client,
+    }));
+    for (const row of [bucket, sum]) {
       row.responses += sign;
       addTokenColumns(row, response, sign);
     }
@@ -68,6 +84,6 @@ export class Counts {
     const changed = [...this.#tallies.values()].filter((row) => row.count !== 0);
     await tx.add('tallies', changed, ['owner', 'kind', 'name', 'detail', 'slot']);
     await tx.add('usage', [...this.#usage.values()], ['owner', 'quarter', 'session', 'model', 'tier']);
-    await tx.add('usage_totals', [...this.#totals.values()], ['owner', 'model', 'tier']);
+    await addToUsageSums(tx, [...this.#sums.values()]);
   }
 }

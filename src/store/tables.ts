@@ -185,17 +185,24 @@ export interface ResponseRow extends InSession, TokenColumns {
   counted: Flag;
 }
 
-export interface UsageTotalRow extends TokenColumns {
+interface UsageColumns extends TokenColumns {
   owner: number;
   model: string;
   tier: number;
   responses: number;
 }
 
-export interface UsageRow extends UsageTotalRow {
+export interface UsageRow extends UsageColumns {
   /** 15-minute UTC buckets since 1970. */
   quarter: number;
   session: number;
+}
+
+/** The usage of `span` quarters from `start`, which is a multiple of it. Each span holds all of the usage once. */
+export interface UsageSumRow extends UsageColumns {
+  span: number;
+  start: number;
+  client: SessionClient;
 }
 
 /**
@@ -205,6 +212,7 @@ export interface UsageRow extends UsageTotalRow {
  * | `hook_times`   |             |         | quarter         |
  * | `cwd_hooks`    |             |         | the cwd's key   |
  * | `cwd_sessions` |             |         | the cwd's key   |
+ * | `sessions`     |             |         | project key     |
  * | `calls`        | tool        | outcome | project key     |
  * | `skills`       | skill's key |         | project key     |
  * | `durations`    | tool        |         | `durationSlot`  |
@@ -212,7 +220,16 @@ export interface UsageRow extends UsageTotalRow {
  */
 export interface TallyRow {
   owner: number;
-  kind: 'hooks' | 'hook_times' | 'cwd_hooks' | 'cwd_sessions' | 'calls' | 'skills' | 'durations' | 'shapes';
+  kind:
+    | 'hooks'
+    | 'hook_times'
+    | 'cwd_hooks'
+    | 'cwd_sessions'
+    | 'sessions'
+    | 'calls'
+    | 'skills'
+    | 'durations'
+    | 'shapes';
   name: string;
   detail: string;
   slot: number;
@@ -242,10 +259,12 @@ export interface Tables {
   runs: RunRow;
   agents: AgentRow;
   calls: CallRow;
-  call_files: InSession & { call_key: number; file_key: number; writes: Flag };
+  /** `quarter` is that of the call's time. */
+  call_files: InSession & { call_key: number; file_key: number; writes: Flag; quarter: number };
   messages: MessageRow;
   responses: ResponseRow;
   usage: UsageRow;
-  usage_totals: UsageTotalRow;
+  usage_by_time: UsageSumRow;
+  usage_by_project: UsageSumRow & { project_key: number };
   tallies: TallyRow;
 }

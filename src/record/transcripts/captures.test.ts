@@ -22,7 +22,7 @@ const trueTokens = ({ tokensServed, tokensByModel }) =>
 
 const tokensIn = async (recorder) =>
   mapValues(
-    Object.groupBy(await recorder.rows('usage_totals'), (row) => row.model),
+    Object.groupBy(await recorder.rows('usage'), (row) => row.model),
     (rows) =>
       ['input', 'output', 'cache_read', 'cache_write_5m', 'cache_write_1h'].map((column) =>
         rows.reduce((sum, row) => sum + row[column], 0),

@@ -1,5 +1,6 @@
 import { CALL_OUTCOMES } from '../../model/fact.ts';
 import type { Role } from '../../model/part.ts';
+import { quarterOf } from '../../model/quarter.ts';
 import { type CallRow, flag, type Tables } from '../tables.ts';
 import { type Batch, columnText, distinct, Keyed, type OpenSession, optionalText, type Stated } from './batch.ts';
 import { greatest, isFromTranscript, least, strongest } from './joins.ts';
@@ -14,6 +15,8 @@ export interface ToolLine {
   /** It goes on from an earlier line, and has its content in its own item. */
   isFurtherPiece?: boolean;
 }
+
+type CallFile = Omit<Tables['call_files'], 'quarter'>;
 
 const blankCall = (owner: number, session: number, key: number, id: string): CallRow => ({
   owner,
@@ -144,9 +147,10 @@ export async function mergeCalls(batch: Batch, recounted: Set<number>): Promise<
   for (const row of await tx.find('calls', ['session'], wholeSessions)) calls.set(row.session, row.key, row);
   for (const row of await tx.find('calls', ['session', 'key'], keys)) calls.set(row.session, row.key, row);
   for (const call of calls.values()) counts.call(call, batch.session(call.session).row, -1);
+  const knownQuarters = new Map(calls.values().map((call) => [call, quarterOf(call.at)]));
 
   const lines: ToolLine[] = [];
-  const files = new Keyed<string, Tables['call_files']>();
+  const files = new Keyed<string, CallFile>();
   for (const statement of stated) {
     const { fact } = statement;
     const session = statement.session.row.sid;
@@ -165,6 +169,16 @@ export async function mergeCalls(batch: Batch, recounted: Set<number>): Promise<
   await decideCounted(batch, rows);
   for (const call of rows) counts.call(call, batch.session(call.session).row, 1);
   await tx.put('calls', rows, ['session', 'key']);
-  await tx.put('call_files', files.values(), ['session', 'call_key', 'file_key']);
+  const moved = [...knownQuarters].flatMap(([call, quarter]) =>
+    quarterOf(call.at) === quarter ? [] : [[call.session, call.key]],
+  );
+  for (const file of await tx.find('call_files', ['session', 'call_key'], moved)) {
+    const id = `${file.call_key} ${file.file_key}`;
+    if (!files.get(file.session, id)) files.set(file.session, id, file);
+  }
+  const dated = files.values().map(({ session, call_key, file_key, writes }) => {
+    return { owner, session, call_key, file_key, writes, quarter: quarterOf(calls.get(session, call_key)?.at ?? 0) };
+  });
+  await tx.put('call_files', dated, ['session', 'call_key', 'file_key']);
   return lines;
 }

@@ -66,8 +66,8 @@ async function settle(batch: Batch, session: OpenSession): Promise<void> {
     const place = { owner, session: row.sid, key, echo_key: null, at: Math.floor(at), agent: null, run_key: null };
     return [{ ...place, model, ...tokens, remainder: 1, copied: 0, counted: 1 }];
   });
-  for (const response of stale) counts.response(response, -1);
-  for (const response of fresh) counts.response(response, 1);
+  for (const response of stale) counts.response(response, row, -1);
+  for (const response of fresh) counts.response(response, row, 1);
   if (stale.length > 0) {
     await tx.db.deleteFrom('responses').where('session', '=', row.sid).where('remainder', '=', 1).execute();
   }

@@ -106,8 +106,9 @@ export async function mergeResponses(batch: Batch, alsoKeys: number[] = []): Pro
   const changed = rows.filter((row) => !Bun.deepEquals(row, before.get(row)));
   for (const row of changed) {
     const old = before.get(row);
-    if (old) counts.response(old, -1);
-    counts.response(row, 1);
+    const session = batch.session(row.session).row;
+    if (old) counts.response(old, session, -1);
+    counts.response(row, session, 1);
   }
   await tx.put('responses', changed, ['session', 'key']);
   return recounted;

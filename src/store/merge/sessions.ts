@@ -1,4 +1,5 @@
 import type { SessionClient } from '../../model/client.ts';
+import type { Sign } from '../counts.ts';
 import { projectIn, sealDetails } from '../session-details.ts';
 import type { SessionRow } from '../tables.ts';
 import { type Batch, type OpenSession, optionalText } from './batch.ts';
@@ -35,14 +36,23 @@ export async function createSession(batch: Batch, id: string, client: SessionCli
   return batch.open(await batch.tx.db.insertInto('sessions').values(values).returningAll().executeTakeFirstOrThrow());
 }
 
-/** Calls are counted by project, so they move when an earlier item shows the project to be another. */
+/** Counts are kept by project, so they move when an earlier item shows the project to be another. */
 async function settleProject(batch: Batch, { row, details }: OpenSession): Promise<void> {
+  const { tx, counts } = batch;
   const project = projectIn(details);
   if (project === undefined || batch.keyOf(project) === row.project_key) return;
-  const calls = row.call_count > 0 ? await batch.tx.find('calls', ['session'], [[row.sid]]) : [];
-  for (const call of calls) batch.counts.call(call, row, -1);
+  // A session that was never saved has no rows.
+  const own = row.revision > 0 ? [[row.sid]] : [];
+  const calls = await tx.find('calls', ['session'], own);
+  const responses = await tx.find('responses', ['session'], own);
+  function count(sign: Sign): void {
+    counts.session(row, sign);
+    for (const call of calls) counts.call(call, row, sign);
+    for (const response of responses) counts.response(response, row, sign);
+  }
+  count(-1);
   row.project_key = batch.label(project);
-  for (const call of calls) batch.counts.call(call, row, 1);
+  count(1);
 }
 
 export async function mergeSessions(batch: Batch): Promise<void> {

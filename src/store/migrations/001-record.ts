@@ -5,6 +5,8 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
   const thread = `state ${text} not null, state_reason ${text}, state_at double precision not null`;
   const tokens = `input bigint not null, output bigint not null, cache_read bigint not null,
     cache_write_5m bigint not null, cache_write_1h bigint not null`;
+  const usageSums = `owner bigint not null, span bigint not null, start bigint not null, client ${text} not null,
+    model ${text} not null, tier bigint not null, responses bigint not null, ${tokens}`;
   return [
     `create table settings (name ${text} primary key, value ${bytes} not null)`,
     `create table users (id ${serial}, name ${text} not null unique, role ${text} not null,
@@ -20,11 +22,13 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
       unhooked_count bigint not null, contested smallint not null, loose_bytes bigint not null,
       revision bigint not null, sealed ${bytes} not null)`,
     'create unique index sessions_by_id on sessions (owner, id)',
+    'create index sessions_by_id_end on sessions (owner, substr(id, length(id) - 3))',
     'create index sessions_by_time on sessions (owner, last_at)',
     'create index sessions_by_project on sessions (owner, project_key, last_at)',
     'create index sessions_by_revision on sessions (owner, revision)',
     'create index sessions_by_parent on sessions (owner, parent_id) where parent_id is not null',
     'create index sessions_with_process on sessions (pid) where pid is not null',
+    'create index sessions_with_gaps on sessions (owner) where hook_count > 0 and unhooked_count > 0',
     'create index sessions_to_repack on sessions (loose_bytes) where loose_bytes > 0',
 
     `create table blocks (id ${serial}, ${inSession}, first_seq bigint not null, last_seq bigint not null,
@@ -60,8 +64,8 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
     'create index calls_by_time on calls (session, at)',
     'create index calls_by_duration on calls (owner, name, duration_ms) where counted = 1 and duration_ms is not null',
     `create table call_files (${inSession}, call_key bigint not null, file_key bigint not null,
-      writes smallint not null, primary key (session, call_key, file_key)) ${clustered}`,
-    'create index call_files_by_file on call_files (owner, file_key)',
+      writes smallint not null, quarter bigint not null, primary key (session, call_key, file_key)) ${clustered}`,
+    'create index call_files_by_file on call_files (owner, file_key, quarter)',
     `create table messages (${inSession}, sequence bigint not null, role ${text} not null, at bigint not null,
       agent ${text}, run_key bigint, call_key bigint, text_key bigint, repeat bigint not null, phase ${text},
       seq bigint, sources smallint not null, primary key (session, sequence)) ${clustered}`,
@@ -74,9 +78,10 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
     'create index responses_by_echo on responses (owner, echo_key) where echo_key is not null',
     `create table usage (${inSession}, quarter bigint not null, model ${text} not null, tier bigint not null,
       responses bigint not null, ${tokens}, primary key (owner, quarter, session, model, tier)) ${clustered}`,
-    'create index usage_by_session on usage (session)',
-    `create table usage_totals (owner bigint not null, model ${text} not null, tier bigint not null,
-      responses bigint not null, ${tokens}, primary key (owner, model, tier)) ${clustered}`,
+    'create index usage_by_session on usage (session, quarter)',
+    `create table usage_by_time (${usageSums}, primary key (owner, span, start, client, model, tier)) ${clustered}`,
+    `create table usage_by_project (${usageSums}, project_key bigint not null,
+      primary key (owner, span, start, project_key, client, model, tier)) ${clustered}`,
     `create table tallies (owner bigint not null, kind ${text} not null, name ${text} not null,
       detail ${text} not null, slot bigint not null, count bigint not null,
       primary key (owner, kind, name, detail, slot)) ${clustered}`,

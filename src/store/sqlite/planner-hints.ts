@@ -10,7 +10,7 @@ export const PLANNER_HINTS = [
      select tables.name, case when indexes.origin = 'pk' and tables.wr then tables.name else indexes.name end,
        '1000000 ' || (
          select group_concat(case when place = 0 then 1000000 when place = 1 then 2000 when place = 2 then 20 else 1 end, ' ')
-         from (select sum(name <> 'owner') over (order by seqno) as place from pragma_index_info(indexes.name)))
+         from (select sum(name is not 'owner') over (order by seqno) as place from pragma_index_info(indexes.name)))
      from pragma_table_list as tables, pragma_index_list(tables.name) as indexes
      where tables.schema = 'main' and tables.name not like 'sqlite%'`,
   'analyze sqlite_schema',

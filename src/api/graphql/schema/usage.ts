@@ -6,18 +6,10 @@ import type { Scope } from '../../../query/access.ts';
 import { pageOf } from '../../../query/page.ts';
 import { priceListFor } from '../../../query/prices.ts';
 import { rowsInRun, runsOf } from '../../../query/runs.ts';
+import { lotsOfSessions, placedLotsOf, responsesOf } from '../../../query/session-usage.ts';
 import { requireSession } from '../../../query/sessions.ts';
 import { type Lot, lotOf, type Spend, spendOf } from '../../../query/spend.ts';
-import {
-  allTimeTokens,
-  lotsOfSessions,
-  placedLotsOf,
-  responsesOf,
-  totalSpend,
-  USAGE_DIMENSIONS,
-  type UsageLine,
-  usageReport,
-} from '../../../query/usage.ts';
+import { allTimeTokens, totalSpend, USAGE_DIMENSIONS, type UsageLine, usageReport } from '../../../query/usage.ts';
 import type { ResponseRow, TokenColumns } from '../../../store/tables.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';

@@ -1,6 +1,6 @@
 import { Problem } from '../../../model/problem.ts';
 import { inSight, mayReadContent, requireAdmin } from '../../../query/access.ts';
-import { userNames } from '../../../query/users.ts';
+import { sessionRef, userNames } from '../../../query/users.ts';
 import { LOCAL_OWNER } from '../../../store/store.ts';
 import { addUser, listUsers, removeUser, requireUser, type User } from '../../../team/users.ts';
 import { issueToken } from '../../access/tokens.ts';
@@ -59,7 +59,7 @@ builder.objectFields(SessionRef, (t) => ({
   ref: t.id({
     description: "Names it in any argument: its id, or OWNER:ID for another user's, since two users can have one id.",
     resolve: async ({ row }, _, context) =>
-      row.owner === context.viewer.owner ? row.id : `${await context.load(userNames, row.owner)}:${row.id}`,
+      sessionRef(context.viewer, row.id, row.owner, await context.load(userNames, row.owner)),
   }),
   canReadContent: t.boolean({
     description: "False for another user's session that was not shared with you.",

@@ -1,0 +1,61 @@
+import { sql } from 'kysely';
+import { QUARTER_MS } from '../model/quarter.ts';
+import { TIER_STARTS } from '../model/tokens.ts';
+import type { ResponseRow } from '../store/tables.ts';
+import type { Scope } from './access.ts';
+import { eachOf, type Page } from './page.ts';
+import { perSession } from './per-session.ts';
+import { timeWithoutRun } from './runs.ts';
+import type { Session } from './sessions.ts';
+import { type Lot, QUARTERS_PER_DAY, TOKEN_SUMS, USAGE_SUMS } from './spend.ts';
+
+const utcDay = sql<number>`quarter / ${sql.lit(QUARTERS_PER_DAY)}`;
+
+/** Each session's usage, subagents included; `spendOf` prices it. */
+export async function lotsOfSessions({ store }: Scope, sessions: readonly Pick<Session, 'row'>[]): Promise<Lot[][]> {
+  const sids = sessions.map(({ row }) => row.sid);
+  const lots = await store.db
+    .selectFrom('usage')
+    .select(['session', 'model', 'tier', utcDay.as('day'), ...USAGE_SUMS])
+    .where('session', 'in', sids)
+    .where('responses', '>', 0)
+    .groupBy(['session', 'model', 'tier', utcDay])
+    .execute();
+  return eachOf(sids, lots as unknown as (Lot & { session: number })[]);
+}
+
+export type PlacedLot = Lot & Pick<ResponseRow, 'session' | 'run_key' | 'agent' | 'at'>;
+
+/** Each session's responses, summed in lots that each belong to one run and one thread. A remainder belongs to none. */
+export async function placedLotsOf({ store }: Scope, sessions: readonly Session[]): Promise<PlacedLot[][]> {
+  const sids = sessions.map(({ row }) => row.sid);
+  const steps = TIER_STARTS.map(
+    (start) => `when input + cache_read + cache_write_5m + cache_write_1h > ${start} then ${start}`,
+  );
+  const tier = sql.raw<number>(`case ${steps.join(' ')} else 0 end`);
+  const day = sql<number>`at / ${sql.lit(QUARTER_MS * QUARTERS_PER_DAY)}`;
+  const lots = await store.db
+    .selectFrom('responses')
+    .select(({ fn }) => ['session', 'run_key', 'agent', 'model', fn.min('at').as('at'), fn.countAll().as('responses')])
+    .select([tier.as('tier'), day.as('day'), ...TOKEN_SUMS])
+    .where('session', 'in', sids)
+    .where('counted', '=', 1)
+    .where('remainder', '=', 0)
+    .groupBy(['session', 'run_key', timeWithoutRun, 'agent', 'model', tier, day])
+    .execute();
+  return eachOf(sids, lots as unknown as PlacedLot[]);
+}
+
+/** A page of each session's own responses, oldest first. */
+export function responsesOf(scope: Scope, sids: readonly number[], { limit, offset }: Page): Promise<ResponseRow[][]> {
+  const query = scope.store.db
+    .selectFrom('responses')
+    .selectAll()
+    .where('counted', '=', 1)
+    .orderBy('at')
+    .orderBy('model')
+    .orderBy('output')
+    .orderBy('input')
+    .orderBy('key');
+  return perSession(scope, sids, (sid) => query.where('session', '=', sid).limit(limit).offset(offset));
+}
