@@ -1,7 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { MCP_HEADERS } from '../../src/api/mcp/headers.ts';
-import type { ToolName } from '../../src/api/mcp/parameters.ts';
 import type { Bench } from '../bench.ts';
 import { check, elapsedMs, timed } from '../measure.ts';
 import { report } from '../report.ts';
@@ -9,7 +8,7 @@ import type { Sandbox } from '../sandbox.ts';
 
 type Transport = 'http' | 'stdio';
 /** A tool's arguments for each round, and what its answer must hold. */
-type Calls = Partial<Record<ToolName, [args: (round: number) => Record<string, unknown>, expected: RegExp]>>;
+type Calls = Record<string, [args: (round: number) => Record<string, unknown>, expected: RegExp]>;
 
 const TRANSPORTS: Transport[] = ['http', 'stdio'];
 const TEXT = await Bun.file(import.meta.path)

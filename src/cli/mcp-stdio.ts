@@ -8,8 +8,8 @@ import {
   ProtocolError,
 } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { toolNamed, toolsFor } from '../api/mcp/catalogue.ts';
 import { MCP_HEADERS } from '../api/mcp/headers.ts';
-import { isToolName, toolsFor } from '../api/mcp/listing.ts';
 import { failureResult } from '../api/mcp/results.ts';
 import { createServer, type Tools, unknownTool } from '../api/mcp/server.ts';
 import { mcpDialects } from '../clients/mcp-dialects.ts';
@@ -98,16 +98,15 @@ function toolsOfDaemon(home: Home, options: Options): Tools {
         () => toolsFor(options.client, false),
       ),
     async call(request, signal) {
-      if (!isToolName(request.name)) throw unknownTool(request.name);
+      const tool = toolNamed(options.client, request.name);
+      if (!tool) throw unknownTool(request.name);
       try {
         const { content, structuredContent, isError, _meta } = await ask<CallToolResult>('tools/call', request, signal);
         return { content, structuredContent, isError, _meta };
       } catch (error) {
         if (error instanceof ProtocolError) throw error;
-        return failureResult(request.name, {
-          code: error instanceof Problem ? error.kind : 'unavailable',
-          message: messageOf(error),
-        });
+        const code = error instanceof Problem ? error.kind : 'unavailable';
+        return failureResult({ code, message: messageOf(error) }, tool.deniesAs);
       }
     },
   };

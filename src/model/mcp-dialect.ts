@@ -7,8 +7,6 @@ export const THREADS_KEY_VARIABLE = 'HOOKLINE_THREADS_KEY';
 
 /** How a client runs an MCP server. */
 export interface McpDialect {
-  /** A tool that only this client's connections have. */
-  ownTool?: string;
   /** Where it tells a stdio server the session that started it, and the project. */
   variables: { session?: string; project?: string };
   /** The file that lists the servers for one of its folders, and the key of that list. */

@@ -68,6 +68,33 @@ describe.each(['http', 'stdio'])('mcp_tool hooks over %s', (transport) => {
   });
 });
 
+test("a Codex subagent's calls are its own, though no template can name it", async () => {
+  const collaboration = (name, input) => ({ calls: [{ namespace: 'collaboration', name, input }] });
+  await using rig = openRig({
+    'Hand it over': [
+      collaboration('spawn_agent', {
+        task_name: 'help',
+        message: 'Do the small part',
+        fork_turns: 'none',
+        model: 'gpt-5.5',
+      }),
+      collaboration('wait_agent', { timeout_ms: 30_000 }),
+    ],
+    'Do the small part': [{ shell: 'echo small' }],
+  });
+  rig.codex.configure({ features: { ...rig.codex.features, multi_agent_v2: true } });
+  await rig.codex.run('Hand it over', await wire(rig, 'codex', 'http'));
+
+  const [{ subagents, runs, chat }] = (
+    await rig.query('{ sessions { subagents { id } runs { outcome } chat { agentId content } } }')
+  ).sessions;
+  expect([subagents.length, runs]).toEqual([1, [{ outcome: 'COMPLETED' }]]);
+  expect(chat.find(({ content }) => content.includes('echo small')).agentId).toBe(subagents[0].id);
+  expect((await rig.query('{ hooks(filter: { toolName: "Bash" }) { agentId } }')).hooks).toEqual(
+    Array(2).fill({ agentId: subagents[0].id }),
+  );
+});
+
 test('Claude Code is stopped through tool_authorize by the example bridge, which also fills the Chat', async () => {
   await using rig = openRig({
     'Touch both': [{ shell: 'touch first' }, { before: () => stopTheSession(rig), shell: 'touch second' }],
@@ -121,6 +148,13 @@ test.each(['claude-code', 'codex'])(
         input: JSON.stringify({ session_id, hook_event_name: 'UserPromptSubmit', prompt }),
       });
     }
+    // Far more than a client shows its model of one answer.
+    for (let step = 1; step <= 12; step++) {
+      const prompt = `Step ${step} begins. ${'Many more words follow. '.repeat(500)}`;
+      await rig.run(['hookline', 'record'], {
+        input: JSON.stringify({ session_id: 'granted', hook_event_name: 'UserPromptSubmit', prompt }),
+      });
+    }
     await rig.hookline('access', 'on');
     const key = (await rig.hookline('access', 'grant', 'granted')).trim();
     const { model, run } = rig.clients[client];
@@ -128,6 +162,7 @@ test.each(['claude-code', 'codex'])(
 
     const seen = [
       'The quince is ripe',
+      ...[1, 2, 3, 4, 5, 6, 7].map((step) => `Step ${step} begins.`),
       "someone else's conversation",
       'No valid key covers that',
       // Claude Code offers a tool by its name, and loads the description only when the model asks.

@@ -115,5 +115,7 @@ export async function grantsInForce(store: Store, keys: string[]): Promise<Grant
     .where('enabled', '=', 1)
     .orderBy('id')
     .execute();
-  return rows.filter(isInForce).map((row) => opened(store, row));
+  const grants = rows.filter(isInForce).map((row) => opened(store, row));
+  // A damaged project reads as null, which to a filter means every project.
+  return grants.filter(({ session_id, project }) => session_id !== null || project !== null);
 }

@@ -1,6 +1,6 @@
 import { unescape as decoded } from 'node:querystring';
+import type { RequestOrigin } from '../../clients/mcp-tool-dialect.ts';
 import { type SessionClient, sessionClientNamed } from '../../model/client.ts';
-import type { JsonObject } from '../../model/json.ts';
 import { Problem } from '../../model/problem.ts';
 import type { Scope } from '../../query/access.ts';
 import { checkedId } from '../../record/normaliser.ts';
@@ -24,7 +24,7 @@ export interface Connection extends Scope {
 }
 
 export interface ToolCall extends Connection {
-  meta: JsonObject;
+  origin: RequestOrigin;
   signal: AbortSignal;
 }
 

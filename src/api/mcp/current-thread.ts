@@ -1,4 +1,3 @@
-import { threadHintIn } from '../../clients/mcp-dialects.ts';
 import { Problem } from '../../model/problem.ts';
 import { sessionsById } from '../../query/sessions.ts';
 import { checkedId } from '../../record/normaliser.ts';
@@ -8,7 +7,7 @@ import type { ToolCall } from './connection.ts';
 /** A thread that makes a call was active a moment ago, so calls and subagents need no index across all sessions. */
 const RECENT_SESSIONS = 200;
 
-export interface Thread {
+interface Thread {
   sessionId: string;
   agentId?: string;
 }
@@ -62,7 +61,7 @@ async function launchThread(call: ToolCall, sessionId: string): Promise<Thread |
 /** The thread that a call says it comes from. Whether that is the caller's own is still to be checked. */
 export async function findCurrentThread(call: ToolCall): Promise<Thread | undefined> {
   await call.services.intake.settled();
-  const { threadId, callId } = threadHintIn(call.meta);
+  const { threadId, callId } = call.origin;
   if (threadId) return threadWithId(call, checkedId(threadId, 'The thread id'));
   const joined = callId && (await threadOfCall(call, callId));
   if (joined) return joined;
@@ -78,3 +77,7 @@ export async function currentThread(call: ToolCall): Promise<Thread> {
     'Hookline cannot tell which thread this is. Name it with the X-Hookline-Session header, `hookline mcp --session ID` or _meta.threadId, or run `hookline install` so that its calls are recorded.',
   );
 }
+
+/** A hook's template cannot pass an optional `agent_id` on, but a subagent's request names a thread of its own. */
+export const subagentOf = ({ origin: { threadId } }: ToolCall, sessionId: string): string | undefined =>
+  threadId && threadId !== sessionId ? checkedId(threadId, '_meta.threadId') : undefined;

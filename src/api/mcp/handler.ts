@@ -1,5 +1,6 @@
 import { type CallToolResult, createMcpHandler } from '@modelcontextprotocol/server';
-import type { z } from 'zod';
+import { mcpToolDialects, originOfRequest } from '../../clients/mcp-tool-dialects.ts';
+import { CLIENT_NAMES } from '../../model/client.ts';
 import type { JsonObject } from '../../model/json.ts';
 import { parseObject } from '../../model/parse-object.ts';
 import { hasAgentAccess } from '../access/grants.ts';
@@ -7,45 +8,50 @@ import { bodyText } from '../body.ts';
 import type { Caller } from '../credentials.ts';
 import { describeFailure } from '../failure.ts';
 import type { Services } from '../services.ts';
+import { type ToolEntry, toolNamed, toolsFor } from './catalogue.ts';
 import { type Connection, connectionOf, type ToolCall } from './connection.ts';
-import { isOfferedTo, isToolName, needsAgentAccess, toolsFor } from './listing.ts';
-import { type Input, parameters, type ToolName } from './parameters.ts';
-import { errorResult, failureResult } from './results.ts';
+import type { Input, SharedToolName } from './parameters.ts';
+import { failureResult } from './results.ts';
 import { createServer, type Tools, unknownTool } from './server.ts';
-import { authorize, authorizeCodex } from './tools/authorize.ts';
+import { authorize } from './tools/authorize.ts';
 import { captureChat, captureHook } from './tools/capture.ts';
 import { listChat } from './tools/chat-events.ts';
 import { TooManyEvents } from './tools/chat-rate.ts';
-import { recordClaudeEvent, recordCodexEvent } from './tools/lifecycle.ts';
+import { recordEvent } from './tools/lifecycle.ts';
 import { listThreads, readThread, searchThreads } from './tools/threads.ts';
 
-const HANDLERS: { [Name in ToolName]: (call: ToolCall, input: Input<Name>) => Promise<CallToolResult> } = {
-  codex_hook_event: recordCodexEvent,
-  claude_hook_event: recordClaudeEvent,
+type Handler<Given = never> = (call: ToolCall, input: Given) => Promise<CallToolResult>;
+
+const SHARED: { [Name in SharedToolName]: Handler<Input<Name>> } = {
   chat_hook_event: captureHook,
   chat_capture: captureChat,
   chat_events_list: listChat,
-  tool_authorize: authorize,
-  tool_authorize_codex: authorizeCodex,
   threads_list: listThreads,
   threads_read: readThread,
   threads_search: searchThreads,
 };
+const HANDLERS = new Map<string, Handler>(Object.entries(SHARED));
+for (const client of CLIENT_NAMES) {
+  HANDLERS.set(mcpToolDialects[client].lifecycle.name, (call, report) => recordEvent(call, client, report));
+  HANDLERS.set(mcpToolDialects[client].authorize.name, (call, request) => authorize(call, client, request));
+}
 
-async function run<Name extends ToolName>(name: Name, call: ToolCall, given: unknown): Promise<CallToolResult> {
-  const parsed = (parameters[name] as z.ZodType).safeParse(given);
-  if (!parsed.success) {
-    const causes = parsed.error.issues.map(({ path, message }) => [...path, message].join(': '));
-    const error = { code: 'invalid', message: `${causes.join('; ')}.` };
-    // No hook can compute this tool's hash, so its caller is a program, which can act on an error.
-    return name === 'tool_authorize' ? errorResult(error) : failureResult(name, error);
-  }
+async function run(
+  { parameters, deniesAs }: ToolEntry,
+  handle: Handler,
+  call: ToolCall,
+  given: unknown,
+): Promise<CallToolResult> {
   try {
-    return await HANDLERS[name](call, parsed.data as Input<Name>);
+    const parsed = parameters.safeParse(given);
+    if (parsed.success) return await handle(call, parsed.data as never);
+    const causes = parsed.error.issues.map(({ path, message }) => [...path, message].join(': '));
+    const isDenied = deniesAs && mcpToolDialects[deniesAs].authorize.isCalledByHook;
+    return failureResult({ code: 'invalid', message: `${causes.join('; ')}.` }, isDenied ? deniesAs : undefined);
   } catch (error) {
     const { code, message } = describeFailure(call.services.home, error);
     const retry_after_seconds = error instanceof TooManyEvents ? error.retryAfterSeconds : undefined;
-    return failureResult(name, { code, message, retry_after_seconds });
+    return failureResult({ code, message, retry_after_seconds }, deniesAs);
   }
 }
 
@@ -54,10 +60,10 @@ function toolsOf(connection: Connection): Tools {
   return {
     list: async () => toolsFor(client, await hasAgentAccess(store, viewer.owner)),
     async call({ name, arguments: given = {}, _meta = {} }, signal) {
-      const isAbsent =
-        !isOfferedTo(client, name) || (needsAgentAccess(name) && !(await hasAgentAccess(store, viewer.owner)));
-      if (isAbsent || !isToolName(name)) throw unknownTool(name);
-      return run(name, { ...connection, meta: _meta as JsonObject, signal }, given);
+      const [tool, handle] = [toolNamed(client, name), HANDLERS.get(name)];
+      if (!tool || !handle || (tool.needsAgentAccess && !(await hasAgentAccess(store, viewer.owner))))
+        throw unknownTool(name);
+      return run(tool, handle, { ...connection, origin: originOfRequest(_meta as JsonObject), signal }, given);
     },
   };
 }

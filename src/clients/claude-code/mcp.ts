@@ -4,7 +4,6 @@ import type { McpDialect } from '../../model/mcp-dialect.ts';
 import { clientFolder } from '../folders.ts';
 
 export const claudeCodeMcp: McpDialect = {
-  ownTool: 'claude_hook_event',
   variables: { session: 'CLAUDE_CODE_SESSION_ID', project: 'CLAUDE_PROJECT_DIR' },
   serversFile(folder, env) {
     // It lies beside the usual folder, and inside one that CLAUDE_CONFIG_DIR names.

@@ -140,6 +140,22 @@ test("a project's stop holds from a thread's first call", async () => {
   await shared.hookline('resume', '--project', shared.project);
 });
 
+test('asking the guard leaves no record of a thread in an excluded project', async () => {
+  await using hookline = await startHookline({ config: '[privacy]\nexcluded_projects = ["/srv/secret"]\n' });
+  await using mcp = await connectMcp(hookline, { client: 'codex' });
+  for (const [session_id, cwd] of [
+    ['hidden', '/srv/secret'],
+    ['shown', '/srv/open'],
+  ]) {
+    await mcp.call('codex_hook_event', { session_id, cwd, event_name: 'SessionStart', model: 'gpt-5.5' });
+    await hookline.graphql('{ sessionCount }');
+    expect(await ASK.tool_authorize_codex(mcp, session_id)).toEqual({});
+  }
+  expect((await hookline.graphql('{ sessions { id toolCallCount } }')).sessions).toEqual([
+    { id: 'shown', toolCallCount: 1 },
+  ]);
+});
+
 test('a stdio server revives a daemon that died, and after `down` it denies and starts nothing', async () => {
   await using hookline = await startHookline();
   const mcp = await connectMcp(hookline, { transport: 'stdio', client: 'codex' });

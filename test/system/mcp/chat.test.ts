@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test';
+import { alterFile } from '../../support/care.ts';
 import { startHookline } from '../../support/daemon.ts';
 import { connectMcp, TRANSPORTS } from '../../support/mcp.ts';
 import { claudeSession, jsonLines } from '../../support/transcripts.ts';
@@ -298,6 +299,18 @@ test('240 events a minute are shared by all the connections of a user, and outla
     prompt: 'Hooks are not limited',
   });
   expect((await overStdio.list()).last_sequence).toBe(totals[1] + 1);
+});
+
+test('chat events from before the clock was set back do not count against the limit', async () => {
+  await using hookline = await startHookline({ env: { HOOKLINE_DATABASE_URL: '' } });
+  const thread = await threadOn(await connectMcp(hookline));
+  await thread.capture({ event_id: 'first' });
+  for (let doubling = 0; doubling < 8; doubling++)
+    alterFile(
+      hookline.paths.store,
+      `insert into chat_arrivals select owner, ${Date.now() + 3_600_000} from chat_arrivals`,
+    );
+  expect((await thread.capture({ event_id: 'second' })).status).toBe('stored');
 });
 
 test('a transcript gives the same Chat, without its reasoning, and a capture of its words adds nothing', async () => {

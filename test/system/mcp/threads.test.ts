@@ -1,4 +1,6 @@
 import { beforeEach, expect, test } from 'bun:test';
+import { alterFile } from '../../support/care.ts';
+import { startHookline } from '../../support/daemon.ts';
 import { connectMcp, newGrant, setAgentAccess } from '../../support/mcp.ts';
 import { newId, overEveryConnection } from './connections.ts';
 
@@ -153,7 +155,7 @@ test('both header names carry keys, several at once, and a key is no token', asy
   ).toBe(401);
 });
 
-test('a page that would flood the model is cut in its longest events, and says so', async () => {
+test('a page that is too long is cut in its longest events, and says so', async () => {
   const long = 'word '.repeat(20_000);
   const sessionId = await recordThread(shared, newProject(), 'Short');
   for (const prompt of [`a ${long}`, `b ${long}`]) await recordThread(shared, undefined, prompt, sessionId);
@@ -163,6 +165,36 @@ test('a page that would flood the model is cut in its longest events, and says s
   expect((await mcp.call('threads_read', { agent_id: sessionId, after: 1, limit: 1 })).events[0].content).toBe(
     `a ${long}`,
   );
+});
+
+test('a model gets pages that its client shows whole, and they leave out no event in either direction', async () => {
+  const sessionId = newId();
+  for (let step = 1; step <= 12; step++)
+    await recordThread(shared, '/srv/long', `${step} ${'語'.repeat(5000)}`, sessionId);
+  await using mcp = await connectMcp(shared, { key: (await newGrant(shared, { sessionId })).key });
+  const read = (range) => mcp.call('threads_read', { agent_id: sessionId, ...range }, { 'claudecode/toolUseId': 'c1' });
+  for (const [start, next] of [
+    [{ after: 0 }, (events) => ({ after: events.at(-1).sequence })],
+    [{ before: 13 }, (events) => ({ before: events[0].sequence })],
+  ]) {
+    const pages = [await read(start)];
+    while (pages.at(-1).has_more) pages.push(await read(next(pages.at(-1).events)));
+    expect(pages.filter((page) => Buffer.byteLength(JSON.stringify(page)) > 31_000)).toEqual([]);
+    const sequences = pages.flatMap(({ events }) => events.map(({ sequence }) => sequence));
+    expect(sequences.sort((a, b) => a - b)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+  }
+  expect((await read({ limit: 1 })).events[0].content).toHaveLength(5002);
+});
+
+test("a project's grant whose row is damaged opens nothing", async () => {
+  await using hookline = await startHookline({ env: { HOOKLINE_DATABASE_URL: '' } });
+  await recordThread(hookline, '/srv/private', 'Not shared');
+  await recordThread(hookline, '/srv/open', 'Shared');
+  await setAgentAccess(hookline, true);
+  await using mcp = await connectMcp(hookline, { key: (await newGrant(hookline, { project: '/srv/open' })).key });
+  expect((await mcp.call('threads_list')).threads).toHaveLength(1);
+  alterFile(hookline.paths.store, 'update grants set sealed = zeroblob(64)');
+  await expect(mcp.call('threads_list')).rejects.toThrow('No valid key');
 });
 
 test('`access` prints a key once, keeps only its hash, and shows its 30 days and its reads', async () => {

@@ -1,6 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { threadHintIn } from '../../../clients/mcp-dialects.ts';
-import type { SessionClient } from '../../../model/client.ts';
+import { hookDialects } from '../../../clients/hooks.ts';
+import type { Authorization } from '../../../clients/mcp-tool-dialect.ts';
+import { mcpToolDialects } from '../../../clients/mcp-tool-dialects.ts';
+import type { ClientName } from '../../../model/client.ts';
 import type { Question } from '../../../model/decision.ts';
 import type { Fact } from '../../../model/fact.ts';
 import { preciseNow } from '../../../model/hook-event.ts';
@@ -9,9 +11,9 @@ import { checkedId } from '../../../record/normaliser.ts';
 import { noteRecord } from '../../../record/records.ts';
 import { logFault } from '../../failure.ts';
 import type { ToolCall } from '../connection.ts';
+import { subagentOf } from '../current-thread.ts';
 import { type Destination, destinationOf } from '../destination.ts';
-import type { Input } from '../parameters.ts';
-import { AUTHORIZERS, decisionResult } from '../results.ts';
+import { decisionResult } from '../results.ts';
 import { stableName } from '../stable-name.ts';
 
 declare module '../../../store/tables.ts' {
@@ -21,12 +23,8 @@ declare module '../../../store/tables.ts' {
   }
 }
 
-type Request = Pick<Input<'tool_authorize'>, 'tool_name' | 'tool_use_id' | 'turn_id' | 'agent_id'>;
-
-async function bindRequest(
-  { store, viewer }: ToolCall,
-  { session_id, request_id, input_sha256 }: Input<'tool_authorize'>,
-) {
+async function bindRequest({ store, viewer }: ToolCall, { session_id, request_id, input_sha256 }: Authorization) {
+  if (!request_id || !input_sha256) return;
   const input_key = store.sealer.fingerprint(input_sha256.toLowerCase());
   const first = await store.transact(({ db }) =>
     db
@@ -48,7 +46,9 @@ async function recordCall(
   { agentId, runId, callId = '', tool }: Question,
   at: number,
 ) {
-  if (to.capture === 'none') return;
+  // The request has no `cwd`, so it may come from a thread whose lifecycle events are ignored as excluded.
+  const mayBeExcluded = to.sid === undefined && !to.project && services.config().privacy.excluded_projects.length > 0;
+  if (to.capture === 'none' || mayBeExcluded) return;
   const facts: Fact[] = [
     { kind: 'state', agentId, state: 'working' },
     { kind: 'call', callId, name: tool, agentId, runId, startedAt: at },
@@ -62,23 +62,25 @@ async function recordCall(
   await services.intake.accept(viewer.owner, [record]).catch((error) => logFault(services.home, error));
 }
 
-async function decide(
-  call: ToolCall,
-  to: Destination,
-  format: SessionClient,
-  request: Request,
-): Promise<CallToolResult> {
+function questionOf(call: ToolCall, format: ClientName, request: Authorization): Question {
+  const { session_id: sessionId, tool_name, tool_use_id, turn_id, agent_id = subagentOf(call, sessionId) } = request;
+  const run = hookDialects[format].runIdOf({ turn_id, prompt_id: turn_id, agent_id });
+  const [tool, callId, runId, agentId] = [tool_name, tool_use_id, run, agent_id].map(
+    (text) => text && call.services.intake.redactor().text(text),
+  );
+  return { gate: 'call', eventName: 'PreToolUse', sessionId, agentId, runId, callId, tool };
+}
+
+/** `format` is the client whose tool was called. */
+export async function authorize(call: ToolCall, format: ClientName, request: Authorization): Promise<CallToolResult> {
   const { services, viewer, signal } = call;
+  if (mcpToolDialects[format].authorize.needsThreadId) checkedId(call.origin.threadId, '_meta.threadId');
+  const to = await destinationOf(call, request.session_id, call.client ?? format);
+  if (to.capture !== 'none') await bindRequest(call, request);
   const { sessionId, client, project } = to;
-  const [tool, callId, runId, agentId] = [
-    request.tool_name,
-    request.tool_use_id,
-    request.turn_id,
-    request.agent_id,
-  ].map((text) => text && services.intake.redactor().text(text));
-  const question: Question = { gate: 'call', eventName: 'PreToolUse', sessionId, agentId, runId, callId, tool };
+  const question = questionOf(call, format, request);
   const at = preciseNow();
-  const inquiry = { owner: viewer.owner, id: stableName(sessionId, callId), at, client, project, question };
+  const inquiry = { owner: viewer.owner, id: stableName(sessionId, question.callId), at, client, project, question };
   const [, { answer, denial, isHeld }] = await Promise.all([
     recordCall(call, to, question, at),
     services.guard.answer(inquiry, { signal }),
@@ -87,24 +89,4 @@ async function decide(
   if (isHeld) throw new Problem('unavailable', 'The wait for a person was cut short.');
   // Even after an approval: `allow` would skip the client's own permission prompt.
   return decisionResult(format, answer?.kind === 'allow' ? undefined : answer);
-}
-
-export async function authorize(call: ToolCall, request: Input<'tool_authorize'>): Promise<CallToolResult> {
-  const format = AUTHORIZERS.tool_authorize;
-  const to = await destinationOf(call, request.session_id, call.client ?? format);
-  if (to.capture !== 'none') await bindRequest(call, request);
-  return decide(call, to, format, request);
-}
-
-export async function authorizeCodex(call: ToolCall, request: Input<'tool_authorize_codex'>): Promise<CallToolResult> {
-  const format = AUTHORIZERS.tool_authorize_codex;
-  const threadId = checkedId(threadHintIn(call.meta).threadId, '_meta.threadId');
-  const to = await destinationOf(call, request.session_id, call.client ?? format);
-  // In a subagent the thread is the child's, and so is the turn.
-  return decide(
-    call,
-    to,
-    format,
-    threadId === to.sessionId ? request : { ...request, agent_id: threadId, turn_id: undefined },
-  );
 }

@@ -13,10 +13,10 @@ import { hasCaptureRules } from '../../../record/policy.ts';
 import { noteRecord } from '../../../record/records.ts';
 import type { Transaction } from '../../../store/engine.ts';
 import type { ToolCall } from '../connection.ts';
-import { currentThread } from '../current-thread.ts';
+import { currentThread, subagentOf } from '../current-thread.ts';
 import { type Destination, destinationOf } from '../destination.ts';
 import type { Input } from '../parameters.ts';
-import { hookResult, jsonResult } from '../results.ts';
+import { hookResult, jsonResult, type Outcome } from '../results.ts';
 import { stableName } from '../stable-name.ts';
 import { countChatEvent } from './chat-rate.ts';
 
@@ -44,12 +44,7 @@ function isStored({ store }: ToolCall, { sid }: Destination, name: string) {
   return sid !== undefined && items.where('session', '=', sid).executeTakeFirst();
 }
 
-async function store(
-  call: ToolCall,
-  to: Destination,
-  head: Omit<Item, 'kind' | 'body'>,
-  note: Note,
-): Promise<Parameters<typeof hookResult>[0]> {
+async function store(call: ToolCall, to: Destination, head: Omit<Item, 'kind' | 'body'>, note: Note): Promise<Outcome> {
   const { intake, config } = call.services;
   const { owner } = call.viewer;
   if (to.capture === 'none') return { status: 'ignored', reason: 'Its project is excluded.' };
@@ -96,7 +91,7 @@ function contentOfHook(event: Input<'chat_hook_event'>): Payload {
 }
 
 export async function captureHook(call: ToolCall, event: Input<'chat_hook_event'>): Promise<CallToolResult> {
-  const { hook_event_name, turn_id, agent_id } = event;
+  const { hook_event_name, turn_id, agent_id = subagentOf(call, event.session_id) } = event;
   const payload = redacted(call, { hook_event_name, turn_id, prompt_id: turn_id, agent_id, ...contentOfHook(event) });
   await call.services.intake.settled();
   const to = await destinationOf(call, event.session_id, call.client ?? 'bridge');

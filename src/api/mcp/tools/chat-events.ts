@@ -12,6 +12,10 @@ import { jsonResult } from '../results.ts';
 /** Keeps an answer below the 10 MB that the official client reads over stdio, however it is escaped. */
 const MAX_PAGE_CHARACTERS = 1024 * 1024;
 
+/** The clients cut a longer answer in its middle, or give the model a file in its place. */
+const MODEL_PAGE_BYTES = 30_000;
+const MODEL_EVENT_CHARACTERS = 4000;
+
 /** The length to which the longest texts must be cut, so that all fit the budget. */
 function fairLength(lengths: number[], budget: number): number {
   let left = budget;
@@ -23,20 +27,27 @@ function fairLength(lengths: number[], budget: number): number {
   return Infinity;
 }
 
+/** The first of these, as many as a model is shown whole, and at least one. */
+function fitForModel<Event>(events: Event[]): Event[] {
+  let bytes = 0;
+  return events.filter((event, index) => {
+    bytes += Buffer.byteLength(JSON.stringify(event));
+    return index === 0 || bytes <= MODEL_PAGE_BYTES;
+  });
+}
+
 export async function chatEvents(
   scope: Scope,
   session: Session,
   range: Input<'chat_events_list'>,
-  maxCharacters: number,
+  { maxCharacters, isFromModel }: { maxCharacters: number; isFromModel?: boolean },
 ) {
   const { after, before, limit = EVENTS_PER_PAGE } = range;
   const lines = await chatPage(scope, session, { after, before, limit });
   const contents = await contentOfLines(scope, lines);
-  const longest = fairLength(
-    contents.map((content) => (typeof content === 'string' ? content.length : 0)),
-    maxCharacters,
-  );
-  const events = lines.map(({ sequence, role, phase, at, agent, call }, index) => {
+  const lengths = contents.map((content) => (typeof content === 'string' ? content.length : 0));
+  const longest = isFromModel && lines.length > 1 ? MODEL_EVENT_CHARACTERS : fairLength(lengths, maxCharacters);
+  let events = lines.map(({ sequence, role, phase, at, agent, call }, index) => {
     const content = contents[index];
     const text = typeof content === 'string' ? content : undefined;
     return {
@@ -52,8 +63,9 @@ export async function chatEvents(
       occurred_at: new Date(at).toISOString(),
     };
   });
+  if (isFromModel) events = before === undefined ? fitForModel(events) : fitForModel(events.reverse()).reverse();
   const total = Math.max(session.row.message_count, lines.at(-1)?.sequence ?? 0);
-  const has_more = before === undefined ? (lines.at(-1)?.sequence ?? total) < total : (lines[0]?.sequence ?? 1) > 1;
+  const has_more = before === undefined ? (events.at(-1)?.sequence ?? total) < total : (events[0]?.sequence ?? 1) > 1;
   return { events, has_more, last_sequence: total };
 }
 
@@ -61,5 +73,6 @@ export async function listChat(call: ToolCall, range: Input<'chat_events_list'>)
   const { sessionId } = await currentThread(call);
   const [session] = await sessionsById(call, [sessionId]);
   if (!(await holdsSession(call.store, call.caller, sessionId)) || !session) throw notYourThread();
-  return jsonResult({ session_id: sessionId, ...(await chatEvents(call, session, range, MAX_PAGE_CHARACTERS)) });
+  const room = { maxCharacters: MAX_PAGE_CHARACTERS, isFromModel: call.origin.isFromModel };
+  return jsonResult({ session_id: sessionId, ...(await chatEvents(call, session, range, room)) });
 }

@@ -26,7 +26,8 @@ export async function countChatEvent(tx: Transaction, owner: number): Promise<vo
   await tx.db
     .deleteFrom('chat_arrivals')
     .where('owner', '=', owner)
-    .where('at', '<=', now - MINUTE_MS)
+    // Those from the future came before the clock was set back, and would count until it has caught up.
+    .where((eb) => eb('at', '<=', now - MINUTE_MS).or('at', '>', now + MINUTE_MS))
     .execute();
   const { count, oldest } = await tx.db
     .selectFrom('chat_arrivals')

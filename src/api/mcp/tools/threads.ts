@@ -11,7 +11,7 @@ import { covers, type Grant, grantsInForce } from '../../access/grants.ts';
 import { holdsSession } from '../../access/session-claims.ts';
 import type { ToolCall } from '../connection.ts';
 import { findCurrentThread } from '../current-thread.ts';
-import { type Input, MAX_THREAD_OFFSET, type ToolName } from '../parameters.ts';
+import { type Input, MAX_THREAD_OFFSET, type SharedToolName } from '../parameters.ts';
 import { jsonResult } from '../results.ts';
 import { chatEvents } from './chat-events.ts';
 
@@ -63,7 +63,7 @@ interface Read {
 }
 
 /** Before the answer leaves, so that nothing is read unlogged. */
-async function logReads(call: ToolCall, tool: ToolName, reads: Read[]): Promise<void> {
+async function logReads(call: ToolCall, tool: SharedToolName, reads: Read[]): Promise<void> {
   const { store, caller, viewer, client = 'bridge' } = call;
   const thread = await findCurrentThread(call);
   const isOwn = thread && (await holdsSession(store, caller, thread.sessionId));
@@ -108,7 +108,8 @@ export async function readThread(
   { agent_id, ...range }: Input<'threads_read'>,
 ): Promise<CallToolResult> {
   const { grant, session } = await sharedThread(call, agent_id);
-  const page = await chatEvents(scopeOf(call, grant), session, range, MAX_PAGE_CHARACTERS);
+  const room = { maxCharacters: MAX_PAGE_CHARACTERS, isFromModel: call.origin.isFromModel };
+  const page = await chatEvents(scopeOf(call, grant), session, range, room);
   await logReads(call, 'threads_read', [{ grant, sessionId: agent_id, results: page.events.length }]);
   return foreign({ agent_id, ...page });
 }
@@ -116,7 +117,7 @@ export async function readThread(
 async function searchUnder(call: ToolCall, grant: Grant, query: string, limit: number, only?: Session) {
   const { housekeeper } = call.services;
   const [session] = only || grant.session_id === null ? [only] : await coveredBy(call, grant, 1);
-  if (!session && grant.project === null) return { grant, hits: [], hasMore: false };
+  if (!session && grant.session_id !== null) return { grant, hits: [], hasMore: false };
   const filter = session ? { session: session.row.sid } : { project: grant.project };
   const { hits, next } = await housekeeper.withIndex(grant.owner, (index) =>
     search(scopeOf(call, grant), index, { query, mode: 'words', filter, limit }),
