@@ -4,10 +4,12 @@ import type { Config } from '../home/config.ts';
 import type { Home } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { messageOf } from '../model/problem.ts';
+import { createTurns } from '../model/turns.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import type { Housekeeper } from '../record/housekeeping/housekeeper.ts';
 import type { Intake } from '../record/intake.ts';
-import { saveProject } from '../record/session-files.ts';
+import { captureOf } from '../record/policy.ts';
+import { savedStart, saveStart } from '../record/session-files.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
 import { type BulkWorker, openBulkWorker } from './bulk-worker.ts';
 import type { Erasure } from './erase-session.ts';
@@ -39,13 +41,7 @@ export interface Rebuilt {
 export function startCare({ home, config, store, master, intake, housekeeper, guard }: CareParts) {
   const stopping = new AbortController();
   let wipeTimer: Timer | undefined;
-  let lastJob: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = lastJob.then(job);
-    lastJob = result.catch(() => {});
-    return result;
-  }
+  const inTurn = createTurns();
 
   /** Ends with a wipe, after which nothing is left of what `work` deleted. */
   async function change<Result>(work: (worker: BulkWorker) => Promise<Result>): Promise<Result> {
@@ -55,12 +51,18 @@ export function startCare({ home, config, store, master, intake, housekeeper, gu
     return result;
   }
 
+  /** Only this file keeps a session that still runs under a privacy setting, once its row is gone. */
+  function dropStart(sessionId: string): void {
+    const start = savedStart(home, sessionId, master) ?? {};
+    if (captureOf(config(), start) === captureOf(config())) saveStart(home, sessionId, {});
+  }
+
   async function erase({ calls, inSteps }: BulkWorker, owner: number, erasures: Erasure[]): Promise<boolean[]> {
     const ids = new Set(erasures.map(({ id }) => id));
     await guard.collect();
     await guard.ledger.forget(owner, ids);
     const erased = await inSteps(erasures, (some) => calls.erase(owner, some));
-    if (owner === LOCAL_OWNER) for (const id of ids) saveProject(home, id, undefined);
+    if (owner === LOCAL_OWNER) for (const id of ids) dropStart(id);
     await intake.emptyJournal();
     dropSetAsideEvents(home, master, ids);
     await guard.ledger.change(owner, { kind: 'refresh', of: 'all' });
@@ -154,7 +156,8 @@ export function startCare({ home, config, store, master, intake, housekeeper, gu
     async close(): Promise<void> {
       clearInterval(timer);
       stopping.abort();
-      await lastJob;
+      clearTimeout(wipeTimer);
+      await inTurn(async () => {});
     },
   };
 }

@@ -21,6 +21,10 @@ const CREDENTIALS = ['tokens', 'grants'] as const;
 
 const openAt = (home: Home, path: string, key: Uint8Array) => openStore({ ...home, store: path }, key);
 
+/** The setting in which a laptop keeps its team's server (team/laptop/connection.ts). */
+const CONNECTION = 'team connection';
+const connectionIn = async ({ find }: Store) => (await find('settings', ['name'], [[CONNECTION]]))[0]?.value;
+
 const countSessions = async ({ db }: Store) => (await db.selectFrom('sessions').select('sid').execute()).length;
 
 /** What must outlive the store that is replaced. Undefined when there is none, or it cannot be opened. */
@@ -32,6 +36,7 @@ async function readPresent(home: Home, key: Buffer | undefined) {
   const read = async () => ({
     sessionCount: await countSessions(store),
     formerKeys: await formerKeys(store),
+    connection: await connectionIn(store),
     revoked: { tokens: await revokedIn('tokens'), grants: await revokedIn('grants') },
   });
   return read()
@@ -92,7 +97,13 @@ export async function prepareRestore(home: Home, env: Environment, file: string,
   const present = await readPresent(home, homeKey);
   const known = [homeKey ?? [], present?.formerKeys ?? []].flat();
   const { key, store } = await openWithAny(home, staged, backupKey ? [backupKey, ...known] : known);
-  const [damage, sessionCount] = await Promise.all([findDamage(store), countSessions(store)]).finally(store.close);
+  const [damage, sessionCount, connection] = await Promise.all([
+    findDamage(store),
+    countSessions(store),
+    connectionIn(store),
+  ]).finally(store.close);
+  // The person may have left that team, or chosen to send it less, since the backup.
+  const disconnects = !Bun.deepEquals(connection, present?.connection);
   const cleanUp = untilPrepared.move();
 
   /** No daemon may run. */
@@ -103,6 +114,7 @@ export async function prepareRestore(home: Home, env: Environment, file: string,
       if (homeKey) await admitKey(restored, homeKey, latest?.formerKeys ?? []);
       if (homeKey) await unwrapDataKey(restored, homeKey, LOCAL_OWNER);
       await restored.transact(async ({ db }) => {
+        if (disconnects) await db.deleteFrom('settings').where('name', '=', CONNECTION).execute();
         for (const table of CREDENTIALS) {
           for (const { hash, revoked_at } of latest?.revoked[table] ?? [])
             await db.updateTable(table).set({ revoked_at }).where('hash', '=', hash).execute();
@@ -122,6 +134,7 @@ export async function prepareRestore(home: Home, env: Environment, file: string,
   return {
     sessionCount,
     damage,
+    disconnects,
     /** How many sessions the present store has; undefined when it cannot be opened. */
     presentCount: existsSync(home.store) ? present?.sessionCount : 0,
     apply,

@@ -5,17 +5,9 @@ import type { Environment, Home } from '../home/home.ts';
 import { Problem } from '../model/problem.ts';
 import { KEY_BYTES, keyText, loadMasterKey } from '../privacy/master-key.ts';
 import { masterSealer, saveKeyCheck, spareKeys } from '../privacy/queue-keys.ts';
-import { savedProject, saveProject } from '../record/session-files.ts';
+import { resealStarts } from '../record/session-files.ts';
 import { admitKey, formerKeys, unwrapDataKey } from '../store/data-key.ts';
-import { LOCAL_OWNER, openStore, type Store } from '../store/store.ts';
-
-async function resealProjects(home: Home, store: Store, key: Uint8Array): Promise<void> {
-  const master = masterSealer(home, key, await formerKeys(store));
-  for (const { id } of await store.db.selectFrom('sessions').select('id').where('owner', '=', LOCAL_OWNER).execute()) {
-    const project = savedProject(home, id, master);
-    if (project) saveProject(home, id, project, master);
-  }
-}
+import { LOCAL_OWNER, openStore } from '../store/store.ts';
 
 /**
  * Makes a new master key; data-key.ts says why a crash at any point is safe. With a key file, no daemon may run, and
@@ -36,7 +28,7 @@ export async function rotateKey(home: Home, env: Environment): Promise<Buffer> {
     writeAtomically(home.key, keyText(next));
     saveKeyCheck(home, next);
     await unwrapDataKey(store, next, LOCAL_OWNER);
-    await resealProjects(home, store, next);
+    resealStarts(home, masterSealer(home, next, await formerKeys(store)));
     return next;
   } finally {
     await store.close();

@@ -11,6 +11,7 @@ import type { TableName } from '../store/engine.ts';
 const SESSION_TABLES = {
   hooks: 'derived',
   runs: 'derived',
+  run_ends: 'derived',
   agents: 'derived',
   calls: 'derived',
   call_files: 'derived',

@@ -70,7 +70,7 @@ export function createApprovalDesk({ home, store, intake, ledger, config, onErro
 
     /** The request for this hook, which is opened if there is none. An approved retry is used up by this. */
     async requestFor(
-      { owner, project }: Watched,
+      { owner, project, folder }: Watched,
       inquiry: Inquiry,
       ruling: Ruling & { kind: 'ask' },
       deadline: number,
@@ -90,7 +90,7 @@ export function createApprovalDesk({ home, store, intake, ledger, config, onErro
       const approval: Approval = {
         ...{ id, client, sessionId, agentId, tool, gate, route, rule, holder, at },
         input: input === undefined ? undefined : JSON.parse(redact.json(JSON.stringify(input))),
-        isPrivate: captureOf(config(), project) !== 'content',
+        isPrivate: captureOf(config(), { project, folder }) !== 'content',
         cwd: cwd && redact.text(cwd),
         fingerprint: call,
         isAtTerminal: gate === 'permission' && (route === 'terminal' || question.canPrompt === true),

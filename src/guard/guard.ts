@@ -4,7 +4,7 @@ import { log } from '../home/log.ts';
 import { statThisTurn } from '../home/stat-this-turn.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { asText } from '../model/json.ts';
-import { pruneProjects } from '../record/session-files.ts';
+import { pruneStarts, type Start } from '../record/session-files.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { createActions } from './actions.ts';
 import { createApprovalDesk } from './approval-desk.ts';
@@ -61,7 +61,7 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
   await Promise.try(() => {
     // Reading the rules now keeps a good copy before anyone can spoil the file.
     rulebook.filesFor();
-    pruneProjects(home);
+    pruneStarts(home);
   }).catch(onError);
 
   async function answerFor(watched: Watched, inquiry: Inquiry, patience: Patience): Promise<Outcome> {
@@ -79,20 +79,20 @@ export async function openGuard(base: Omit<GuardParts, 'ledger' | 'rulebook' | '
 
     /** Decides on a call that came by another way than a hook. Without `input`, rules on commands and paths match nothing. */
     async answer(
-      { owner, project, ...inquiry }: Inquiry & { owner: number; project?: string },
+      { owner, project, folder, ...inquiry }: Inquiry & Start & { owner: number },
       { signal }: { signal?: AbortSignal } = {},
     ): Promise<Outcome> {
       const { client, question } = inquiry;
       const isLocal = owner === LOCAL_OWNER && !store.shared;
-      const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project });
+      const watched = watchlist.watch({ owner, sessionId: question.sessionId, client, isLocal, project, folder });
       await watched.ready;
       await limiter.beforeCall(watched);
       return answerFor(watched, inquiry, { signal: signal && (() => signal) });
     },
 
     /** Comes before a hook is stored, so that the guard knows its session when it hears of the commit. */
-    watch: (owner: number, isLocal: boolean, { sessionId, client, item }: SessionRecord): Watched =>
-      watchlist.watch({ owner, isLocal, sessionId, client, project: item.meta?.project }),
+    watch: (owner: number, isLocal: boolean, { sessionId, client, item, hook }: SessionRecord): Watched =>
+      watchlist.watch({ owner, isLocal, sessionId, client, project: item.meta?.project, folder: hook?.cwd }),
 
     /** For every hook. `payload` is as it was sent, since redaction could hide what a rule looks for. */
     async onHook(

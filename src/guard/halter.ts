@@ -9,14 +9,13 @@ import type { Session } from '../query/sessions.ts';
 import { projectIn } from '../store/session-details.ts';
 import { LOCAL_OWNER } from '../store/store.ts';
 import { type Caller, controlOver } from './controls.ts';
+import { AFTER_DENIAL_MS, interruption } from './interruption.ts';
 import type { GuardParts } from './parts.ts';
 import { recordDecision } from './record-decision.ts';
 import { sessionIn, type Watched } from './watchlist.ts';
 
 /** A model that is told to stop gets this many calls to understand it. */
 const MAX_CALLS_WHILE_STOPPED = 5;
-/** Lets the denial reach the client first, so that the turn shows why it ended. */
-const AFTER_DENIAL_MS = 150;
 const KILL_AFTER_MS = 3000;
 
 export const callerOf = ({ row, details }: Session): Caller & { sessionId: string } => ({
@@ -40,17 +39,7 @@ export function createHalter(parts: GuardParts) {
     return control?.kind === 'stop' ? control : undefined;
   };
 
-  function log({ row }: Session, reason: string): Promise<void> {
-    const at = Date.now();
-    return recordDecision(parts, row.owner, {
-      id: `interrupt ${row.id} ${at}`,
-      at,
-      action: 'interrupt',
-      reason,
-      isByControl: true,
-      sessionId: row.id,
-    });
-  }
+  const log = ({ row }: Session, reason?: string) => recordDecision(parts, row.owner, interruption(row.id, reason));
 
   async function interruptNow(session: Session): Promise<boolean> {
     const { id, owner, client } = session.row;
@@ -63,7 +52,7 @@ export function createHalter(parts: GuardParts) {
       .map((agentId) => agentId ?? id);
     const folders = stopped.length > 0 ? clientFolders(client, config(), env) : [];
     const interrupted = (await Promise.all(folders.map((folder) => halting.interrupt(folder, stopped)))).includes(true);
-    if (interrupted) await log(session, "Hookline interrupted the turn through the client's control socket.");
+    if (interrupted) await log(session);
     return interrupted;
   }
 

@@ -1,7 +1,7 @@
 import { decisionFormats } from '../clients/decisions.ts';
 import type { SessionClient } from '../model/client.ts';
 import type { Fact } from '../model/fact.ts';
-import { captureOf } from '../record/policy.ts';
+import { captureOf, hasCaptureRules } from '../record/policy.ts';
 import { noteRecord } from '../record/records.ts';
 import type { Decision } from './outcome.ts';
 import type { GuardParts } from './parts.ts';
@@ -33,8 +33,9 @@ export function addNote(
 /** Logs a decision, and tells the record what follows from it. A failure is reported and changes nothing. */
 export async function recordDecision(parts: GuardParts, owner: number, decision: Decision): Promise<void> {
   const { id, at, action, sessionId, client } = decision;
-  const project = sessionId === undefined ? undefined : parts.watchlist.find(owner, sessionId)?.project;
-  const capture = captureOf(parts.config(), project);
+  const config = parts.config();
+  const start = sessionId && hasCaptureRules(config) ? await parts.watchlist.startOf(owner, sessionId) : {};
+  const capture = captureOf(config, start);
   if (capture === 'none') return;
   // A person's words may be part of the reason.
   const reason =

@@ -10,13 +10,13 @@ import { configOrDefault } from '../home/config.ts';
 import { type Home, homeAt } from '../home/home.ts';
 import { log } from '../home/log.ts';
 import { projectOf } from '../home/project.ts';
-import { reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
+import { bunCommand, PACKAGE_ROOT, reviveDaemon, savedEnvironment } from '../home/spawn-daemon.ts';
+import type { Question } from '../model/decision.ts';
 import type { HookEvent } from '../model/hook-event.ts';
 import { asObject, asText, type JsonObject } from '../model/json.ts';
 import { messageOf } from '../model/problem.ts';
-import { loadMasterKey } from '../privacy/master-key.ts';
-import { createSealer } from '../privacy/sealer.ts';
-import { hasSavedProject, savedProject, saveProject } from '../record/session-files.ts';
+import { sealerForQueue } from '../privacy/queue-keys.ts';
+import { hasSavedStart, savedStart, saveStart } from '../record/session-files.ts';
 import type { Reply } from './ask-daemon.ts';
 
 const LOOK_AGAIN_MS = 250;
@@ -26,10 +26,11 @@ const MAX_HIDDEN_MS = 15_000;
 function projectFor(home: Home, sessionId: string, payload: JsonObject, { origin }: HookEvent): string | undefined {
   const folder = origin.projectDir ?? asText(payload.cwd);
   const named = folder && projectOf(folder);
-  const master = existsSync(home.key) ? attempt(home, () => createSealer(loadMasterKey(home, {}))) : undefined;
-  if (!hasSavedProject(home, sessionId)) saveProject(home, sessionId, named, master);
+  const master = attempt(home, () => sealerForQueue(home));
+  if (!hasSavedStart(home, sessionId))
+    saveStart(home, sessionId, { project: named, folder: asText(payload.cwd) }, master);
   const stopped = readStateFile(home)?.controls.flatMap(({ scope }) => (scope.kind === 'project' ? scope.project : []));
-  return savedProject(home, sessionId, master, [named ?? [], stopped ?? []].flat()) ?? named;
+  return savedStart(home, sessionId, master, [named ?? [], stopped ?? []].flat())?.project ?? named;
 }
 
 function attempt<Result>(home: Home, step: () => Result): Result | undefined {
@@ -38,6 +39,15 @@ function attempt<Result>(home: Home, step: () => Result): Result | undefined {
   } catch (error) {
     log(home, `A hook's guard went on after a failure: ${messageOf(error)}`);
   }
+}
+
+function interruptLater(home: Home, { client }: HookEvent, { sessionId, agentId }: Question): void {
+  Bun.spawn([...bunCommand('src/hook/interrupt.ts'), client, home.root, sessionId, ...(agentId ? [agentId] : [])], {
+    cwd: PACKAGE_ROOT,
+    env: savedEnvironment(home),
+    stdio: ['ignore', 'ignore', 'ignore'],
+    detached: true,
+  }).unref();
 }
 
 /** Decides from the guard's folder. While the call is held, it keeps trying the daemon, which alone hears approvals. */
@@ -65,7 +75,7 @@ export async function guardAlone(event: HookEvent, root: string, askAgain: () =>
     const isHidden = question.gate === 'permission' && !question.canPrompt;
     const isOverdue =
       now >= at + policy.holdMs || (isHidden && (existsSync(home.downMarker) || now - lastHeard > MAX_HIDDEN_MS));
-    const { answer, isHeld, decisions } = outcomeOf(
+    const { answer, denial, isHeld, decisions } = outcomeOf(
       { id, at, client, question },
       ruling,
       { isOverdue },
@@ -74,6 +84,8 @@ export async function guardAlone(event: HookEvent, root: string, askAgain: () =>
     const news = decisions.filter((decision) => logged.size < logged.add(decision.id).size);
     if (news.length > 0) attempt(home, () => leaveDecisions(home, news));
     const output = answer && decisionFormats[client].outputOf(question, answer);
+    if (denial?.endsTurn && question.gate !== 'prompt' && decisionFormats[client].halting)
+      attempt(home, () => interruptLater(home, event, question));
     if (!isHeld) return output ? JSON.stringify(output) : '';
 
     attempt(home, () => reviveDaemon(home));

@@ -9,9 +9,10 @@ import { MAX_BODY_BYTES } from '../model/limits.ts';
 import { messageOf } from '../model/problem.ts';
 import { sealerForQueue } from '../privacy/queue-keys.ts';
 import { createNormaliser, type Normaliser, parsePayload } from '../record/normaliser.ts';
-import { captureOf, startingPlaces, underCapture } from '../record/policy.ts';
+import { captureOf, startNamedBy, underCapture } from '../record/policy.ts';
 import { enqueue } from '../record/queue.ts';
 import { takeQueueRoom } from '../record/queue-room.ts';
+import { savedStart } from '../record/session-files.ts';
 import { fitPayload } from './fit-payload.ts';
 
 function recordsOf(event: HookEvent, { normalise, redactor }: Normaliser): SessionRecord[] {
@@ -44,8 +45,8 @@ function queueEvent(home: Home, event: HookEvent): void {
     createNormaliser(() => config, environmentOf(home)),
   );
   const master = sealerForQueue(home);
-  const capture = captureOf(config, ...startingPlaces(home, master, records[0]?.sessionId ?? '', records));
-  const kept = underCapture(capture, records);
+  const start = savedStart(home, records[0]?.sessionId ?? '', master) ?? startNamedBy(records);
+  const kept = underCapture(captureOf(config, start), records);
   const bytes = kept.reduce((sum, { item }) => sum + Buffer.byteLength(item.body), 0);
   if (kept.length === 0 || takeQueueRoom(home, bytes)) enqueue(home.queue, master, kept);
   else {

@@ -1,5 +1,6 @@
 import type { ThreadState } from '../model/fact.ts';
 import type { OpenSession } from '../store/merge/batch.ts';
+import { lastHeardOf } from '../store/merge/joins.ts';
 import type { AgentRow } from '../store/tables.ts';
 
 const MINUTE_MS = 60_000;
@@ -26,7 +27,7 @@ export function isAgentActive({ row, details }: OpenSession, agent: AgentRow): b
 export function activityOf(session: OpenSession, agents: AgentRow[], now = Date.now()): Activity {
   const { row } = session;
   const isWatched = row.pid !== null;
-  const silence = now - row.last_at;
+  const silence = now - lastHeardOf(row);
   if (row.state !== 'ended' && !isWatched && silence > FORGOTTEN_AFTER_MS) {
     return { state: 'ended', reason: 'silent', since: row.last_at };
   }

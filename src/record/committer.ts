@@ -8,11 +8,12 @@ import { messageOf } from '../model/problem.ts';
 import type { Sealer } from '../privacy/sealer.ts';
 import { commit, type Deriver, type Parcel, withBodies } from '../store/commit.ts';
 import type { OpenSession, PlacedRecord } from '../store/merge/batch.ts';
-import { openDetails, projectIn } from '../store/session-details.ts';
+import { openDetails } from '../store/session-details.ts';
 import { sessionRowOf } from '../store/session-row.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
-import { captureOf, hasCaptureRules, placesNamedBy, startingPlaces, underCapture } from './policy.ts';
+import { captureOf, hasCaptureRules, startIn, startNamedBy, underCapture } from './policy.ts';
 import { PROBE, takeProbes } from './probes.ts';
+import { type Start, savedStart } from './session-files.ts';
 
 /** What one commit added. The bodies of imported entries may be empty. */
 export interface Stored {
@@ -26,7 +27,7 @@ export const parcelsOf = (records: SessionRecord[]): Parcel[] =>
   [...Map.groupBy(records, (record) => record.sessionId)].map(([sessionId, group]) => ({
     sessionId,
     client: group[0]?.client ?? 'bridge',
-    project: placesNamedBy(group)[0],
+    project: startNamedBy(group).project,
     records: group,
   }));
 
@@ -37,23 +38,22 @@ export function createCommitter(home: Home, store: Store, master: Sealer, config
   const stored = createChannel<Stored>((error) => log(home, `A listener failed: ${messageOf(error)}`));
   const derivers: Deriver[] = [];
   /** Where sessions began that have no row: an excluded one never gets one, and any other only with its first commit. */
-  const starts = new LRUCache<string, (string | undefined)[]>({ max: MAX_REMEMBERED_STARTS });
+  const starts = new LRUCache<string, Start>({ max: MAX_REMEMBERED_STARTS });
 
-  async function placesOf(owner: number, { sessionId, records }: Parcel): Promise<(string | undefined)[]> {
+  async function startOf(owner: number, { sessionId, records }: Parcel): Promise<Start> {
     const row = await sessionRowOf(store, owner, sessionId);
-    const details = row && openDetails(store.sealer, row);
-    if (details && projectIn(details)) return [projectIn(details), details.cwd?.[1]];
     const key = `${owner} ${sessionId}`;
-    const places =
-      starts.get(key) ??
-      (owner === LOCAL_OWNER ? startingPlaces(home, master, sessionId, records) : placesNamedBy(records));
-    if (places[0] !== undefined) starts.set(key, places);
-    return places;
+    const known = startIn(row && openDetails(store.sealer, row)) ?? starts.get(key);
+    if (known) return known;
+    // Its events may come from other folders by now, so what the guard saved at its start goes before theirs.
+    const start = (owner === LOCAL_OWNER && savedStart(home, sessionId, master)) || startNamedBy(records);
+    if (start.project !== undefined) starts.set(key, start);
+    return start;
   }
 
   async function underPolicy(owner: number, parcel: Parcel): Promise<Parcel> {
     if (parcel.sessionId === PROBE.session_id) return parcel;
-    const capture = captureOf(config(), ...(await placesOf(owner, parcel)));
+    const capture = captureOf(config(), await startOf(owner, parcel));
     return capture === 'content'
       ? parcel
       : { ...parcel, packed: undefined, records: underCapture(capture, withBodies(parcel)) };

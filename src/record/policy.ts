@@ -1,14 +1,13 @@
 import { realpathSync } from 'node:fs';
 import type { FieldName } from '../clients/catalogues.ts';
 import type { Config } from '../home/config.ts';
-import type { Home } from '../home/home.ts';
 import { isWithin } from '../home/project.ts';
 import { digestOf, type Fact } from '../model/fact.ts';
 import type { Note, SessionRecord } from '../model/item.ts';
 import { asObject, type Json, type JsonObject, objectsIn } from '../model/json.ts';
-import type { Sealer } from '../privacy/sealer.ts';
+import { projectIn, type SessionDetails } from '../store/session-details.ts';
 import { hookRecord, noteRecord } from './records.ts';
-import { savedProject } from './session-files.ts';
+import type { Start } from './session-files.ts';
 
 export type Capture = 'content' | 'metadata' | 'none';
 
@@ -24,11 +23,9 @@ function spellingsOf(folder: string): string[] {
   }
 }
 
-/**
- * How much the user wants kept of a session. `places` are its project and, where known, the folder that it started in:
- * a setting may name a folder inside a larger repository.
- */
-export function captureOf({ privacy }: Config, ...places: (string | undefined)[]): Capture {
+/** How much the user wants kept of a session. Where several starts are possible, the strictest answer holds. */
+export function captureOf({ privacy }: Config, ...starts: Start[]): Capture {
+  const places = starts.flatMap(({ project, folder }) => [project, folder]);
   const isIn = (folders: string[]) =>
     folders
       .flatMap(spellingsOf)
@@ -122,25 +119,17 @@ export function noteForEntry(
 }
 
 /** The project and the folder that these records name first. */
-export const placesNamedBy = (records: SessionRecord[]): [project?: string, folder?: string] => {
+export function startNamedBy(records: SessionRecord[]): Start {
   const folder = records.flatMap(({ facts }) =>
     facts.flatMap((fact) => (fact.kind === 'session' && fact.cwd) || []),
   )[0];
-  return [records.find(({ item }) => item.meta?.project)?.item.meta?.project ?? folder, folder];
-};
+  return { project: records.find(({ item }) => item.meta?.project)?.item.meta?.project ?? folder, folder };
+}
 
-/**
- * For a session with no row yet, or none ever. Its events may come from other folders by now, so the project that the
- * guard saved at its start goes before theirs.
- */
-export function startingPlaces(
-  home: Home,
-  master: Sealer,
-  sessionId: string,
-  records: SessionRecord[],
-): (string | undefined)[] {
-  const [saved, named] = [savedProject(home, sessionId, master), placesNamedBy(records)];
-  return saved === undefined || saved === named[0] ? named : [saved];
+/** Undefined while the session's row knows no project. */
+export function startIn(details: SessionDetails | undefined): Start | undefined {
+  const project = details && projectIn(details);
+  return project === undefined ? undefined : { project, folder: details?.cwd?.[1] };
 }
 
 export function underCapture(capture: Capture, records: SessionRecord[]): SessionRecord[] {

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { processStartOf } from '../home/processes.ts';
+import { lastHeardOf } from '../store/merge/joins.ts';
 import { openDetails } from '../store/session-details.ts';
 import type { Store } from '../store/store.ts';
 import type { Intake } from './intake.ts';
@@ -17,7 +18,7 @@ export async function endVanishedSessions(store: Store, intake: Intake): Promise
   });
   for (const { owner, id, client, last_at, state_at } of vanished) {
     // Just after its last event: any that is still on its way, or that a resumed session sends, is later and holds.
-    const at = Math.max(last_at, state_at) + 0.001;
+    const at = Math.max(lastHeardOf({ last_at, state_at }), state_at) + 0.001;
     const facts = [{ kind: 'state', state: 'ended', reason: 'client_gone' } as const];
     const records = [noteRecord(id, client, { name: `client gone ${at}`, at }, { facts })];
     await intake.commit(owner, [{ sessionId: id, client, records }]);

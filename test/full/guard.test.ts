@@ -206,6 +206,22 @@ test('codex exec with a model that retries for ever is brought to an end', async
   await until(async () => (await rig.query('{ decisions(action: INTERRUPT) { id } }')).decisions.length > 0);
 });
 
+test("with the daemon down, a stop still ends the turn of Codex's terminal interface", async () => {
+  async function stopAndEndDaemon() {
+    await killDaemon(rig);
+    const stop = { kind: 'stop', scope: { kind: 'all' }, cause: 'person', at: Date.now() };
+    rig.write('.hookline/guard/state.json', JSON.stringify({ controls: [stop], spentAtResume: {}, isAhead: true }));
+  }
+  await using rig = await installed({
+    Insist: (index) => ({ before: () => index === 1 && stopAndEndDaemon(), shell: `touch file${index}` }),
+  });
+  const terminal = await rig.codex.tui({ allow: [] });
+  await terminal.type('Insist');
+  await terminal.shows(/interrupted/i);
+  expect([rig.has('file0'), rig.has('file1'), rig.has('file2')]).toEqual([true, false, false]);
+  await until(async () => (await rig.query('{ decisions(action: INTERRUPT) { id } }')).decisions.length > 0);
+});
+
 test("the guard covers a skill's inline command in Claude Code", async () => {
   await using rig = await installed(
     { 'Use the skill': [{ calls: [{ name: 'Skill', input: { skill: 'prepare' } }] }] },

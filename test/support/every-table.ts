@@ -45,6 +45,7 @@ export async function useEveryTable(hookline, id, word) {
     await hookline.post(event('PreToolUse', call));
     await hookline.post(event('PostToolUse', { ...call, tool_response: word, duration_ms: 7 }));
   }
+  await hookline.post(event('Stop', { prompt_id: undefined }));
   await mcp.call('chat_capture', { event_id: 'e1', role: 'assistant', content: `The ${word} is here` });
   const lines = claudeSession({ id, cwd });
   const reply = lines.reply(`msg-${word}`, { input_tokens: 5 }, word, { model: `${word}-model` });

@@ -11,6 +11,7 @@ import { createIntake } from '../../src/record/intake.ts';
 import { LOCAL_OWNER, openStore } from '../../src/store/store.ts';
 import { openHookline, startHookline } from '../support/daemon.ts';
 import { decryptedFiles, decryptedStore } from '../support/decrypted.ts';
+import { ruleText } from '../support/guarded.ts';
 import { connectMcp, TRANSPORTS } from '../support/mcp.ts';
 import { until } from '../support/scratch.ts';
 import { claudeSession, codexThread, jsonLines } from '../support/transcripts.ts';
@@ -198,6 +199,75 @@ describe('a folder in the settings', () => {
       for (const cwd of [hookline.folder(project), hookline.home]) await hookline.post(callOf(project, { cwd }));
       const claude = claudeSession({ id: `${project}-session-imported`, cwd: hookline.folder(project) });
       hookline.write(claude.file, jsonLines([claude.prompt(wordsOf(project))]));
+    }
+    await hookline.hookline('import');
+    await expectKept(hookline);
+  });
+});
+
+describe('a session that began in a listed folder of a repository, and has left it,', () => {
+  async function startAndLeave(send) {
+    const hookline = await start();
+    mkdirSync(hookline.folder('.git'));
+    if (send === 'hook') await hookline.hookline('down');
+    for (const project of PROJECTS)
+      await hookline[send](callOf(project, { cwd: hookline.folder(project) }), { client: 'codex' });
+    const callFromTop = (project, by = 'post', more = {}) =>
+      hookline[by](callOf(project, { cwd: hookline.home, ...more }), { client: 'codex' });
+    return Object.assign(hookline, { callFromTop });
+  }
+
+  test.each([
+    ['post', []],
+    ['hook', []],
+    ['post', ['key', 'rotate']],
+  ])('stays covered with the daemon down and after its restart (first by %s, then %j)', async (send, command) => {
+    await using hookline = await startAndLeave(send);
+    if (command.length > 0) await hookline.hookline(...command);
+    await hookline.hookline('down');
+    for (const project of PROJECTS) await hookline.callFromTop(project, 'hook');
+    expect(projectsIn(decryptedFiles(hookline), wordsOf)).toEqual(['open']);
+    await hookline.hookline('up');
+    for (const project of PROJECTS) await hookline.callFromTop(project);
+    await expectKept(hookline);
+  });
+
+  test('stays covered when it is forgotten and goes on', async () => {
+    await using hookline = await startAndLeave('post');
+    await hookline.hookline('forget', 'quiet-session', '--yes');
+    await hookline.hookline('down');
+    await hookline.hookline('up');
+    for (const project of PROJECTS) await hookline.callFromTop(project);
+    await expectKept(hookline);
+  });
+
+  test("stays covered in the guard's requests and log, also for what a hook decided alone", async () => {
+    await using hookline = await startAndLeave('post');
+    hookline.write(
+      '.hookline/rules.toml',
+      ruleText('ask', 'command = "echo"') + ruleText('deny', 'command = "rm"', 'rm'),
+    );
+    for (const project of PROJECTS) {
+      const held = hookline.callFromTop(project);
+      const { id } = await until(async () => (await hookline.graphql('{ approvals { id } }')).approvals[0]);
+      expect(projectsIn(await decryptedStore(hookline), wordsOf)).toEqual(['open']);
+      await hookline.graphql(`mutation { deny(id: "${id}", reason: "${wordsOf(project)}") { id } }`);
+      await held;
+    }
+    await hookline.hookline('down');
+    for (const project of PROJECTS) await hookline.callFromTop(project, 'hook', { tool_input: { command: 'rm x' } });
+    await hookline.hookline('up');
+    const { decisions } = await hookline.graphql('{ decisions { sessionId } }');
+    expect(new Set(decisions.map(({ sessionId }) => sessionId))).toEqual(new Set(['open-session', 'quiet-session']));
+    expect(projectsIn(await decryptedStore(hookline), wordsOf)).toEqual(['open']);
+  });
+
+  test('stays covered in a transcript that is read after its hooks', async () => {
+    await using hookline = await startAndLeave('post');
+    for (const project of PROJECTS) {
+      const claude = claudeSession({ id: `${project}-session`, cwd: hookline.folder(project) });
+      const title = { type: 'ai-title', sessionId: claude.id, aiTitle: wordsOf(project) };
+      hookline.write(claude.file, jsonLines([claude.prompt(wordsOf(project)), title]));
     }
     await hookline.hookline('import');
     await expectKept(hookline);

@@ -268,3 +268,54 @@ test('a late Stop that names no run ends the one that was open at its time', asy
     { startedAt: time(9000), endedAt: null, outcome: 'RUNNING' },
   ]);
 });
+
+test('ends that name no run give the same runs in any order of arrival', async () => {
+  const at = Date.now() - 60_000;
+  const events = [
+    ['UserPromptSubmit', { prompt: 'First', prompt_id: 'p1' }, 0],
+    ['Stop', { prompt_id: 'p1' }, 1000],
+    ['UserPromptSubmit', { prompt: 'Second' }, 2000],
+    ['Interrupt', {}, 3000],
+    ['UserPromptSubmit', { prompt: 'Third' }, 4000],
+    ['Stop', {}, 5000],
+  ];
+  const time = (offset) => new Date(at + offset).toISOString();
+  for (const order of ['012345', '013524', '531042', '051423', '543210']) {
+    const session = newSession();
+    for (const [event, fields, offset] of [...order].map((index) => events[index])) {
+      await session.send(event, fields, { at: at + offset });
+      await session.read('id');
+    }
+    expect({ order, ...(await session.read('runs { endedAt outcome }')) }).toEqual({
+      order,
+      runs: [
+        { endedAt: time(1000), outcome: 'COMPLETED' },
+        { endedAt: time(3000), outcome: 'INTERRUPTED' },
+        { endedAt: time(5000), outcome: 'COMPLETED' },
+      ],
+    });
+  }
+});
+
+test('an event from a clock that jumped ahead and came back pins nothing', async () => {
+  const session = newSession();
+  const nextYear = { at: Date.now() + 365 * 24 * 3600_000 };
+  await session.send('SessionEnd', { model: 'then' }, nextYear);
+  expect(await session.read('state')).toEqual({ state: 'ENDED' });
+  await session.send('UserPromptSubmit', { prompt: 'Go', model: 'now' }, minutesAgo(20));
+  expect(await session.read('state model')).toEqual({ state: 'IDLE', model: 'now' });
+  await session.send('PreToolUse', bash('c'));
+  await session.send('SubagentStart', { agent_id: 'a', agent_type: 'Explore' });
+  expect(await session.read('state toolCalls { outcome } subagents { state }')).toEqual({
+    state: 'WORKING',
+    toolCalls: [{ outcome: 'RUNNING' }],
+    subagents: [{ state: 'WORKING' }],
+  });
+});
+
+test('the events of a clock that is always ahead keep their own order', async () => {
+  const session = newSession();
+  await session.send('Stop', {}, minutesAgo(-60));
+  await session.send('UserPromptSubmit', { prompt: 'Go' }, minutesAgo(-59));
+  expect(await session.read('state')).toEqual({ state: 'IDLE' });
+});

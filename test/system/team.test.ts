@@ -183,6 +183,67 @@ test("a session that is forgotten on the laptop is forgotten on the server, and 
   expect((await user.graphql('{ session(id: "kept") { id } }')).session).toEqual({ id: 'kept' });
 });
 
+test('a session that is forgotten while disconnected goes from each server that has it, on connecting again', async () => {
+  await start('rued');
+  const holders = [await connected('--project', '.'), await connected('--project', '.')];
+  const has = async (user) => (await user.graphql('{ session(id: "rued") { id } }')).session !== null;
+  await laptop.hookline('disconnect');
+  await laptop.hookline('forget', 'rued', '--yes');
+  for (const user of holders) {
+    expect(await has(user)).toBe(true);
+    await laptop.connect(url, user, '--project', '.');
+    await laptop.caughtUp();
+    expect(await has(user)).toBe(false);
+  }
+});
+
+test('forgetting by time reaches the server', async () => {
+  const monthsAgo = (months) => Date.now() - months * 30 * 24 * 3600_000;
+  await using own = await startLaptop();
+  const user = await addUser(server, 'tidy');
+  const event = (session_id, at) => own.post(own.event('SessionStart', { session_id }), { at });
+  await event('old', monthsAgo(3));
+  await event('new', Date.now());
+  await own.connect(url, user);
+  await own.caughtUp();
+  await own.hookline('forget', '--before', '60d', '--yes');
+  await own.caughtUp();
+  expect(await user.graphql('{ sessions { id } }')).toEqual({ sessions: [{ id: 'new' }] });
+});
+
+test('a folder of a repository that is listed later sends less of the sessions that began there', async () => {
+  await using own = await startLaptop();
+  own.write('repo/.git/HEAD', '');
+  for (const session_id of ['open', 'quiet', 'hidden'])
+    await own.post(
+      own.event('UserPromptSubmit', { session_id, prompt: 'plum', cwd: `${own.home}/repo/${session_id}` }),
+    );
+  await own.graphql('{ sessions { id } }');
+  own.write(
+    '.hookline/config.toml',
+    '[privacy]\nmetadata_only_projects = ["~/repo/quiet"]\nexcluded_projects = ["~/repo/hidden"]',
+  );
+  const user = await addUser(server, 'careful');
+  await own.connect(url, user, '--content');
+  await own.caughtUp();
+  expect((await user.graphql('{ sessions { id prompts } }')).sessions).toEqual([
+    { id: 'quiet', prompts: [] },
+    { id: 'open', prompts: ['plum'] },
+  ]);
+});
+
+test('a restored backup does not bring back a connection that has ended', async () => {
+  await using own = await startLaptop();
+  const file = `${own.home}/backup.db`;
+  await own.connect(url, await addUser(server, 'leaver'));
+  await own.hookline('backup', file);
+  await own.hookline('restore', file, '--yes');
+  expect((await own.status()).team.user).toBe('leaver');
+  await own.hookline('disconnect');
+  expect(await own.hookline('restore', file, '--yes')).toContain('hookline connect');
+  expect((await own.status()).team).toBeNull();
+});
+
 test('the server takes the good items of a message, names each bad one, and opens no file that one names', async () => {
   const user = await addUser(server, 'sender');
   const send = (body) => server.request('/team/records', { method: 'POST', headers: user.headers, body });

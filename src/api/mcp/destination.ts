@@ -1,7 +1,7 @@
 import type { SessionClient } from '../../model/client.ts';
 import type { ItemMeta } from '../../model/item.ts';
 import { sessionsById } from '../../query/sessions.ts';
-import { type Capture, captureOf } from '../../record/policy.ts';
+import { type Capture, captureOf, startIn } from '../../record/policy.ts';
 import { projectIn } from '../../store/session-details.ts';
 import { claimSession } from '../access/session-claims.ts';
 import type { ToolCall } from './connection.ts';
@@ -30,8 +30,8 @@ export async function destinationOf(
   const [session] = await sessionsById(call, [sessionId]);
   const known = session && projectIn(session.details);
   const project = known ?? (folder && projectAt(folder));
-  const places = known ? [known, session.details.cwd?.[1]] : [project, folder, cwd, cwd && projectAt(cwd)];
-  const capture = captureOf(services.config(), ...places);
+  const start = startIn(session?.details) ?? { project: cwd && projectAt(cwd), folder: cwd };
+  const capture = captureOf(services.config(), { project, folder }, start);
   // A claim would be a trace of an excluded session.
   if (session || capture !== 'none') await claimSession(services, caller, sessionId);
   return {

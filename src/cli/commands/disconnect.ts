@@ -12,7 +12,7 @@ export default (command: Command) =>
       );
       await print(
         url
-          ? `Nothing more goes to ${url}. What was sent stays there, and a stop that came from there holds until you resume.`
+          ? `Nothing more goes to ${url}. What was sent stays there: what you forget from now on goes only if you connect again. A stop that came from there holds until you resume.`
           : 'This machine was not connected.',
       );
     });

@@ -39,5 +39,6 @@ export default (command: Command) =>
 
       const kept = await withoutDaemon(home, backup.apply);
       await print(`Restored ${sessions}.${kept ? ` The store that was here is kept as ${kept}.` : ''}`);
+      if (backup.disconnects) await print("Nothing is sent to a team's server until you run `hookline connect` again.");
       await connect(home);
     });

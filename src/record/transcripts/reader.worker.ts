@@ -43,7 +43,7 @@ async function openStream(
   const saved = isNew && !dependsOnProject ? {} : await follower.openStream(stream);
   const project = cwd && projectOf(cwd);
   const sessionProject = saved.project ?? project;
-  const capture = captureOf(config, sessionProject, saved.project ? undefined : cwd);
+  const capture = captureOf(config, { project: sessionProject, folder: cwd });
   // A new file's first lines hold the prompt and no folder. They wait for the line that names it.
   if (capture === 'none' || (dependsOnProject && !sessionProject)) return;
   return { client, stream, cursor: saved.cursor ?? { step: 0, at, state: {}, damaged: 0 }, project, redactor, capture };

@@ -12,7 +12,7 @@ export const check: Check = async ({ status, query }) => {
     .map(({ id, lastSeenAt }) =>
       warning(
         `The clock has jumped: session ${id} has an event from ${lastSeenAt}, which lies in the future.`,
-        "Set the clock right. Nothing is lost, but that session's order and state are off until that time.",
+        "Set the clock right. Nothing is lost, but that session's events are out of order, and it is listed first until that time.",
       ),
     );
 };

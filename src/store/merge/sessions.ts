@@ -3,7 +3,7 @@ import type { Sign } from '../counts.ts';
 import { projectIn, sealDetails } from '../session-details.ts';
 import type { SessionRow } from '../tables.ts';
 import { type Batch, type OpenSession, optionalText } from './batch.ts';
-import { earliest, joinState, latest, least } from './joins.ts';
+import { earliest, isOvertaken, joinState, latest, least } from './joins.ts';
 
 /** A session's row before any item. */
 export const blankSession = (owner: number, id: string, client: SessionClient): Omit<SessionRow, 'sid' | 'sealed'> => ({
@@ -81,6 +81,7 @@ export async function mergeSessions(batch: Batch): Promise<void> {
   for (const { session, item, fact } of batch.stated('state')) {
     if (fact.agentId !== undefined) continue;
     joinState(session.row, item.at, fact);
+    if (isOvertaken(session.row.halted_at, item.at)) session.row.halted_at = item.at - 1;
     if (fact.state === 'ended' || fact.reason === 'interrupted') {
       session.row.halted_at = Math.max(session.row.halted_at, item.at);
     }

@@ -51,6 +51,8 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
 
     `create table runs (${inSession}, key bigint not null, id ${text} not null, started_at bigint not null,
       ended_at bigint, outcome ${text} not null, primary key (session, key)) ${clustered}`,
+    `create table run_ends (${inSession}, run_key bigint not null, at bigint not null, outcome ${text} not null,
+      primary key (session, run_key, at, outcome)) ${clustered}`,
     `create table agents (${inSession}, id ${text} not null, type ${text}, parent_id ${text}, call_id ${text},
       first_at bigint not null, last_at bigint not null, ${thread}, sealed ${bytes},
       primary key (session, id)) ${clustered}`,

@@ -17,8 +17,8 @@ export const migration: Migration = ({ serial, text, bytes, clustered, holdsInde
   `create table orders (owner bigint not null, id bigint not null, session_id ${text}, machine ${text},
     sealed ${bytes} not null, primary key (owner, id))`,
 
-  `create table forwarded (owner bigint not null, session_id ${text} not null, sid bigint not null,
-    next_seq bigint not null, sealed ${bytes} not null, primary key (owner, session_id))`,
+  `create table forwarded (owner bigint not null, session_id ${text} not null, server bigint not null,
+    sid bigint not null, next_seq bigint not null, sealed ${bytes} not null, primary key (owner, session_id, server))`,
   `create table reports (id ${serial}, owner bigint not null, session_id ${text}, sealed ${bytes} not null)`,
 
   `create table spans (owner bigint not null, session bigint not null, kind ${text} not null, key bigint not null,

@@ -1,6 +1,7 @@
 import type { Config } from '../../home/config.ts';
 import { isWithin } from '../../home/project.ts';
 import { type Capture, captureOf } from '../../record/policy.ts';
+import type { Start } from '../../record/session-files.ts';
 import type { Transaction } from '../../store/engine.ts';
 import type { Store } from '../../store/store.ts';
 import type { Machine } from '../protocol.ts';
@@ -33,16 +34,23 @@ export async function readSaved<Name extends keyof Saved>({ db, sealer }: Store,
 export const save = <Name extends keyof Saved>({ sealer }: Store, tx: Transaction, name: Name, value: Saved[Name]) =>
   tx.put('settings', [{ name, value: sealer.sealJson(name, value) }], ['name']);
 
+/** Tells the places apart that this machine has sent to: one user's record on one server. */
+export const serverKeyOf = ({ sealer }: Store, { store, user }: Connection): number =>
+  sealer.fingerprint(`${store} ${user}`);
+
+/** Which sessions each server has is kept, so that it can be told later what was forgotten meanwhile. */
 export async function eraseConnection({ db }: Transaction): Promise<void> {
   const names: (keyof Saved)[] = ['team connection', 'team revision', 'team order'];
   await db.deleteFrom('settings').where('name', 'in', names).execute();
-  for (const table of ['forwarded', 'reports'] as const) await db.deleteFrom(table).execute();
+  await db.deleteFrom('reports').execute();
+  await db.updateTable('forwarded').set({ next_seq: 0, sealed: new Uint8Array() }).execute();
 }
 
-/** How much of a session in this project may leave: never more than this machine itself may keep. */
-export function sharedOf({ content, projects }: Connection, config: Config, project: string | undefined): Capture {
+/** How much of a session may leave: never more than this machine itself may keep. */
+export function sharedOf({ content, projects }: Connection, config: Config, start: Start = {}): Capture {
+  const { project } = start;
   const isChosen =
     projects.length === 0 || projects.some((folder) => project !== undefined && isWithin(project, folder));
-  const capture = isChosen ? captureOf(config, project) : 'none';
+  const capture = isChosen ? captureOf(config, start) : 'none';
   return capture === 'content' && !content ? 'metadata' : capture;
 }

@@ -10,13 +10,14 @@ import { LOCAL_OWNER, type Store } from '../../store/store.ts';
 import { unlessDamaged } from '../../store/unless-damaged.ts';
 import { MAX_ITEMS_PER_MESSAGE, type SentItem } from '../protocol.ts';
 import { callServer } from './call-server.ts';
-import { type Connection, save } from './connection.ts';
+import { type Connection, save, serverKeyOf } from './connection.ts';
 import { outgoingItem } from './outgoing-item.ts';
 import { forgottenSessions, unsentSessions } from './unsent-sessions.ts';
 
 const MESSAGE_CHARACTERS = 1024 * 1024;
 /** After this the most recently active session goes first again, so live events overtake a long history. */
 const STEP_MS = 1000;
+const FORGOTTEN_PER_MESSAGE = 50;
 
 const placeOf = (sessionId: string) => `forwarded ${sessionId}`;
 
@@ -27,16 +28,16 @@ export function createForwarder(
   warn: (text: string) => void,
 ) {
   const { db, sealer } = store;
+  const server = serverKeyOf(store, connection);
   const cursors = new Map<string, Row<'forwarded'>>();
   let items: SentItem[] = [];
   let characters = 0;
-  let knownTombstones: string | undefined;
 
   const saveCursors = (rows: Row<'forwarded'>[]) =>
-    store.transact((tx) => tx.put('forwarded', rows, ['owner', 'session_id']));
+    store.transact((tx) => tx.put('forwarded', rows, ['owner', 'session_id', 'server']));
   const cursorOf = ({ id, sid }: { id: string; sid: number }, position: ReplayPosition): Row<'forwarded'> => {
     const sealed = sealer.sealJson(placeOf(id), position);
-    return { owner: LOCAL_OWNER, session_id: id, sid, next_seq: position.seq, sealed };
+    return { owner: LOCAL_OWNER, session_id: id, server, sid, next_seq: position.seq, sealed };
   };
   /** Sessions that have no row yet. Each gets one before any of it leaves, so that `forget` always reaches the server. */
   const unlisted = new Map<string, Row<'forwarded'>>();
@@ -56,18 +57,15 @@ export function createForwarder(
   }
 
   async function sendForgotten(): Promise<void> {
-    const summary = db
-      .selectFrom('tombstones')
-      .select(({ fn }) => [fn.countAll().as('count'), fn.avg('until_at').as('at')]);
-    const tombstones = JSON.stringify(await summary.execute());
-    while (tombstones !== knownTombstones) {
-      const sessions = await forgottenSessions(store, MAX_ITEMS_PER_MESSAGE / 10);
-      if (sessions.length === 0) break;
+    const forgotten = await forgottenSessions(store, connection);
+    while (forgotten.length > 0) {
+      const sessions = forgotten.splice(0, FORGOTTEN_PER_MESSAGE);
       await callServer(connection, 'forget', { sessions }, stopped);
       const ids = sessions.map(({ id }) => id);
-      await store.transact((tx) => tx.db.deleteFrom('forwarded').where('session_id', 'in', ids).execute());
+      await store.transact(({ db }) =>
+        db.deleteFrom('forwarded').where('server', '=', server).where('session_id', 'in', ids).execute(),
+      );
     }
-    knownTombstones = tombstones;
   }
 
   /** Sends for a short while. Resolves to whether that was all that had been committed when it began. */

@@ -9,8 +9,8 @@ import { type Control, covers } from '../../guard/controls.ts';
 import type { GuardChange, Ledger } from '../../guard/ledger.ts';
 import { sessionIn } from '../../guard/watchlist.ts';
 import type { Config } from '../../home/config.ts';
+import { startIn } from '../../record/policy.ts';
 import type { Transaction } from '../../store/engine.ts';
-import { projectIn } from '../../store/session-details.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
 import { unlessDamaged } from '../../store/unless-damaged.ts';
 import type { Report } from '../protocol.ts';
@@ -105,8 +105,8 @@ export async function sendReports(store: Store, connection: Connection, config: 
     const { after, change } = report;
     const session = session_id === null ? undefined : await sessionIn(store, LOCAL_OWNER, session_id);
     const scope = change.kind === 'resume' ? change.scope : undefined;
-    const project = session ? projectIn(session.details) : scope?.kind === 'project' ? scope.project : undefined;
-    const shared = session_id !== null && !session ? 'none' : sharedOf(connection, config, project);
+    const start = scope?.kind === 'project' ? scope : startIn(session?.details);
+    const shared = session_id !== null && !session ? 'none' : sharedOf(connection, config, start);
     if (shared === 'content' || scope?.kind === 'all') reports.push({ after, change });
     else if (shared === 'metadata') reports.push({ after, change: withoutContent(store, change) });
   }

@@ -1,12 +1,13 @@
 import type { Config } from '../../home/config.ts';
-import { openDetails, projectIn } from '../../store/session-details.ts';
+import { startIn } from '../../record/policy.ts';
+import { openDetails } from '../../store/session-details.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
-import { type Connection, readSaved, sharedOf } from './connection.ts';
+import { type Connection, readSaved, serverKeyOf, sharedOf } from './connection.ts';
 
 declare module '../../store/tables.ts' {
   interface Tables {
-    /** How far each session has been sent. `sealed` is a ReplayPosition. The row outlives its session until the server knows. */
-    forwarded: { owner: number; session_id: string; sid: number; next_seq: number; sealed: Uint8Array };
+    /** How far a session has been sent to a server. `sealed` is a ReplayPosition. It outlives the session until the server knows. */
+    forwarded: { owner: number; session_id: string; server: number; sid: number; next_seq: number; sealed: Uint8Array };
   }
 }
 
@@ -18,6 +19,7 @@ export async function unsentSessions(store: Store, connection: Connection, confi
       join
         .onRef('forwarded.owner', '=', 'sessions.owner')
         .onRef('forwarded.session_id', '=', 'sessions.id')
+        .on('forwarded.server', '=', serverKeyOf(store, connection))
         .onRef('forwarded.sid', '=', 'sessions.sid'),
     )
     .select(['sessions.sid', 'sessions.owner', 'id', 'client', 'last_at', 'sessions.next_seq', 'sessions.sealed'])
@@ -27,14 +29,14 @@ export async function unsentSessions(store: Store, connection: Connection, confi
     .where(({ eb, fn, lit }) => eb('sessions.next_seq', '>', fn.coalesce('forwarded.next_seq', lit(0))))
     .execute();
   return rows
-    .map((row) => ({ ...row, shared: sharedOf(connection, config, projectIn(openDetails(store.sealer, row))) }))
+    .map((row) => ({ ...row, shared: sharedOf(connection, config, startIn(openDetails(store.sealer, row))) }))
     .filter(({ shared }) => shared !== 'none')
     .sort((a, b) => b.last_at - a.last_at);
 }
 
 /** Sessions that were sent, and have been forgotten here since. */
-export async function forgottenSessions({ db }: Store, limit: number) {
-  return db
+export async function forgottenSessions(store: Store, connection: Connection) {
+  return store.db
     .selectFrom('forwarded')
     .innerJoin('tombstones', (join) =>
       join
@@ -42,10 +44,10 @@ export async function forgottenSessions({ db }: Store, limit: number) {
         .on((is) => is('tombstones.session_id', 'in', [is.ref('forwarded.session_id'), is.val('*')])),
     )
     .select(({ fn }) => ['forwarded.session_id as id', fn.max('until_at').as('until')])
+    .where('forwarded.server', '=', serverKeyOf(store, connection))
     .where(({ not, exists, selectFrom }) =>
       not(exists(selectFrom('sessions').select('sid').whereRef('sessions.sid', '=', 'forwarded.sid'))),
     )
     .groupBy('forwarded.session_id')
-    .limit(limit)
     .execute();
 }

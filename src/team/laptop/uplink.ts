@@ -9,13 +9,13 @@ import { type Connection, eraseConnection, readSaved, save } from './connection.
 import { type LinkParts, openLink } from './link.ts';
 import { obey } from './obey.ts';
 import { aboutControls, addReports } from './reports.ts';
-import { unsentSessions } from './unsent-sessions.ts';
+import { forgottenSessions, unsentSessions } from './unsent-sessions.ts';
 
 export type ConnectRequest = Pick<Connection, 'url' | 'token' | 'content' | 'projects'> & { machine?: string };
 
 export interface UplinkStatus extends Pick<Connection, 'url' | 'user' | 'content' | 'projects'> {
   machine: string;
-  /** Items that the server does not have yet. */
+  /** Items that the server does not have yet, and forgotten sessions that it still has. */
   backlog: number;
   /** Why the server cannot be reached now. */
   problem: string | null;
@@ -85,7 +85,8 @@ export async function openUplink(parts: LinkParts) {
       const { connection, problem } = link;
       const { url, user, content, projects, machine } = connection;
       const unsent = await unsentSessions(store, connection, config());
-      const backlog = unsent.reduce((sum, { next_seq, sent }) => sum + next_seq - (sent ?? 0), 0);
+      const forgotten = await forgottenSessions(store, connection);
+      const backlog = unsent.reduce((sum, { next_seq, sent }) => sum + next_seq - (sent ?? 0), forgotten.length);
       return { url, user, machine: machine.name, content, projects, backlog, problem: problem() ?? null };
     },
     /** Runs a GraphQL operation on the server, as this machine's user. Undefined when not connected. */

@@ -80,7 +80,15 @@ export async function authorize(call: ToolCall, format: ClientName, request: Aut
   const { sessionId, client, project } = to;
   const question = questionOf(call, format, request);
   const at = preciseNow();
-  const inquiry = { owner: viewer.owner, id: stableName(sessionId, question.callId), at, client, project, question };
+  const inquiry = {
+    owner: viewer.owner,
+    id: stableName(sessionId, question.callId),
+    at,
+    client,
+    project,
+    folder: call.folder,
+    question,
+  };
   const [, { answer, denial, isHeld }] = await Promise.all([
     recordCall(call, to, question, at),
     services.guard.answer(inquiry, { signal }),
