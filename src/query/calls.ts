@@ -6,7 +6,7 @@ import { inSight, type Scope } from './access.ts';
 import { eachOf, type Maybe, type Page } from './page.ts';
 import { readParts } from './parts.ts';
 import { perSession } from './per-session.ts';
-import { timeWithoutRun } from './runs.ts';
+import { type Run, rowsOfRuns } from './runs.ts';
 import type { Session } from './sessions.ts';
 import { type NamedCount, ranked } from './tallies.ts';
 
@@ -44,15 +44,22 @@ export async function allCallsOf(scope: Scope, sessions: readonly Session[]): Pr
   return eachOf(sids, await query.orderBy('session').orderBy('at').orderBy('id').execute());
 }
 
-/** How many calls each session has, in groups that each lie in one run. */
-export async function callCountsOf(scope: Scope, sessions: readonly Session[]) {
-  const sids = sessions.map(({ row }) => row.sid);
-  const rows = await ownCalls(scope)
-    .select(({ fn }) => ['session', 'run_key', fn.min('at').as('at'), fn.countAll<number>().as('count')])
-    .where('session', 'in', sids)
-    .groupBy(['session', 'run_key', timeWithoutRun])
-    .execute();
-  return eachOf(sids, rows);
+export const callsOfRuns = (scope: Scope, runs: readonly Run[]): Promise<CallRow[][]> =>
+  rowsOfRuns(runs, ({ condition }) =>
+    ownCalls(scope).selectAll().where(condition).orderBy('at').orderBy('id').execute(),
+  );
+
+export async function callCountsOfRuns(scope: Scope, runs: readonly Run[]): Promise<number[]> {
+  const query = ownCalls(scope).select(({ fn }) => [
+    'session',
+    'run_key',
+    fn.min('at').as('at'),
+    fn.countAll<number>().as('count'),
+  ]);
+  const groups = await rowsOfRuns(runs, ({ condition, ownTime }) =>
+    query.where(condition).groupBy(['session', 'run_key', ownTime]).execute(),
+  );
+  return groups.map((rows) => rows.reduce((sum, { count }) => sum + count, 0));
 }
 
 export interface CallRef {

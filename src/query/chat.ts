@@ -9,6 +9,7 @@ import { callsByKey } from './calls.ts';
 import { eachOf, type Maybe } from './page.ts';
 import { readParts } from './parts.ts';
 import { perSession } from './per-session.ts';
+import { type Run, rowsOfRuns } from './runs.ts';
 import type { Session } from './sessions.ts';
 
 export interface ChatLine extends MessageRow {
@@ -69,21 +70,24 @@ export async function contentOfLines(
   );
 }
 
-/** The prompts of each session's main thread, oldest first. */
-export async function promptsOf({ store }: Scope, sessions: readonly Session[]): Promise<ChatLine[][]> {
-  const sids = sessions.map(({ row }) => row.sid);
-  const lines = await store.db
+const prompts = ({ store }: Scope) =>
+  store.db
     .selectFrom('messages')
     .selectAll()
-    .where('session', 'in', sids)
     .where('text_key', 'is not', null)
     .where('role', '=', 'user')
     .where('agent', 'is', null)
     .orderBy('at')
-    .orderBy('sequence')
-    .execute();
-  return eachOf(sids, lines);
+    .orderBy('sequence');
+
+/** The prompts of each session's main thread, oldest first. */
+export async function promptsOf(scope: Scope, sessions: readonly Session[]): Promise<ChatLine[][]> {
+  const sids = sessions.map(({ row }) => row.sid);
+  return eachOf(sids, await prompts(scope).where('session', 'in', sids).execute());
 }
+
+export const promptsOfRuns = (scope: Scope, runs: readonly Run[]): Promise<ChatLine[][]> =>
+  rowsOfRuns(runs, ({ condition }) => prompts(scope).where(condition).execute());
 
 export async function lastRepliesOf(scope: Scope, sessions: readonly Session[]): Promise<(string | undefined)[]> {
   const refs = sessions.map(({ row, details }) => ({

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type Expression, type SqlBool, sql } from 'kysely';
 import type { RunRow } from '../store/tables.ts';
 import type { Scope } from './access.ts';
 import { eachOf } from './page.ts';
@@ -8,6 +8,8 @@ export interface Run extends RunRow {
   /** Counted from 1. */
   number: number;
   isLast: boolean;
+  /** All the runs of its session. */
+  among: Runs;
 }
 
 /** A session's runs, oldest first. */
@@ -27,23 +29,42 @@ export async function runsOf({ store }: Scope, sessions: readonly Session[]): Pr
     .orderBy('id')
     .execute();
   return eachOf(sids, rows).map((own) => {
-    const list = own.map((run, index) => ({ ...run, number: index + 1, isLast: index === own.length - 1 }));
-    const byKey = new Map<number | null, Run>(list.map((run) => [run.key, run]));
-    return { list, of: ({ run_key, at }) => byKey.get(run_key) ?? list.findLast((run) => run.started_at <= at) };
+    const byKey = new Map<number | null, Run>();
+    const list: Run[] = [];
+    const among: Runs = {
+      list,
+      of: ({ run_key, at }) => byKey.get(run_key) ?? list.findLast((run) => run.started_at <= at),
+    };
+    for (const [index, row] of own.entries()) {
+      const run = Object.assign(row, { number: index + 1, isLast: index === own.length - 1, among });
+      list.push(run);
+      byKey.set(run.key, run);
+    }
+    return among;
   });
 }
 
-/** To sum rows by run in SQL, group them by this too: those that name no run must keep their own times. */
-export const timeWithoutRun = sql<number | null>`case when run_key is null then at end`;
+/** As SQL on `session`, `run_key` and `at`. */
+interface RunRows {
+  /** Holds for the rows of these runs, and for few others. */
+  condition: Expression<SqlBool>;
+  /** To sum rows by run, group them by this too: those that name none of the runs must keep their own times. */
+  ownTime: Expression<unknown>;
+}
 
-const groupings = new WeakMap<object, Map<number | undefined, unknown[]>>();
-
-/** The rows of one run. All runs of a session share one pass over `rows`. */
-export function rowsInRun<Row extends { run_key: number | null; at: number }>(
-  runs: Runs,
-  rows: Row[],
-  run: Run,
-): Row[] {
-  return (groupings.getOrInsertComputed(rows, () => Map.groupBy(rows, (row) => runs.of(row)?.key)).get(run.key) ??
-    []) as Row[];
+/** Each run's share of the rows that `read` returns. */
+export async function rowsOfRuns<Row extends { session: number; run_key: number | null; at: number }>(
+  runs: readonly Run[],
+  read: (wanted: RunRows) => Promise<Row[]>,
+): Promise<Row[][]> {
+  const sessions = new Map(runs.map((run) => [run.session, run.among]));
+  const namesOne = sql`run_key in (${sql.join(runs.map(({ key }) => key))})`;
+  const from = Math.min(...runs.map((run) => run.started_at));
+  const to = Math.max(...runs.map(({ among, number }) => among.list[number]?.started_at ?? Number.MAX_SAFE_INTEGER));
+  const rows = await read({
+    condition: sql`session in (${sql.join([...sessions.keys()])}) and (${namesOne} or (at >= ${from} and at < ${to}))`,
+    ownTime: sql`case when ${namesOne} then null else at end`,
+  });
+  const byRun = Map.groupBy(rows, (row) => `${row.session} ${sessions.get(row.session)?.of(row)?.key}`);
+  return runs.map(({ session, key }) => byRun.get(`${session} ${key}`) ?? []);
 }

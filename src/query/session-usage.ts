@@ -1,11 +1,11 @@
-import { sql } from 'kysely';
+import { type Expression, type SqlBool, sql } from 'kysely';
 import { QUARTER_MS } from '../model/quarter.ts';
 import { TIER_STARTS } from '../model/tokens.ts';
-import type { ResponseRow } from '../store/tables.ts';
+import type { AgentRow, ResponseRow } from '../store/tables.ts';
 import type { Scope } from './access.ts';
 import { eachOf, type Page } from './page.ts';
 import { perSession } from './per-session.ts';
-import { timeWithoutRun } from './runs.ts';
+import { type Run, rowsOfRuns } from './runs.ts';
 import type { Session } from './sessions.ts';
 import { type Lot, QUARTERS_PER_DAY, TOKEN_SUMS, USAGE_SUMS } from './spend.ts';
 
@@ -24,11 +24,14 @@ export async function lotsOfSessions({ store }: Scope, sessions: readonly Pick<S
   return eachOf(sids, lots as unknown as (Lot & { session: number })[]);
 }
 
-export type PlacedLot = Lot & Pick<ResponseRow, 'session' | 'run_key' | 'agent' | 'at'>;
+type PlacedLot = Lot & Pick<ResponseRow, 'session' | 'run_key' | 'agent' | 'at'>;
 
-/** Each session's responses, summed in lots that each belong to one run and one thread. A remainder belongs to none. */
-export async function placedLotsOf({ store }: Scope, sessions: readonly Session[]): Promise<PlacedLot[][]> {
-  const sids = sessions.map(({ row }) => row.sid);
+/** Responses, summed in lots that each belong to one run and one thread. A remainder belongs to none. */
+async function placedLots(
+  { store }: Scope,
+  condition: Expression<SqlBool>,
+  ...alsoBy: Expression<unknown>[]
+): Promise<PlacedLot[]> {
   const steps = TIER_STARTS.map(
     (start) => `when input + cache_read + cache_write_5m + cache_write_1h > ${start} then ${start}`,
   );
@@ -38,12 +41,22 @@ export async function placedLotsOf({ store }: Scope, sessions: readonly Session[
     .selectFrom('responses')
     .select(({ fn }) => ['session', 'run_key', 'agent', 'model', fn.min('at').as('at'), fn.countAll().as('responses')])
     .select([tier.as('tier'), day.as('day'), ...TOKEN_SUMS])
-    .where('session', 'in', sids)
+    .where(condition)
     .where('counted', '=', 1)
     .where('remainder', '=', 0)
-    .groupBy(['session', 'run_key', timeWithoutRun, 'agent', 'model', tier, day])
+    .groupBy(['session', 'run_key', 'agent', 'model', tier, day, ...alsoBy])
     .execute();
-  return eachOf(sids, lots as unknown as PlacedLot[]);
+  return lots as unknown as PlacedLot[];
+}
+
+export const lotsOfRuns = (scope: Scope, runs: readonly Run[]): Promise<Lot[][]> =>
+  rowsOfRuns(runs, ({ condition, ownTime }) => placedLots(scope, condition, ownTime));
+
+export async function lotsOfAgents(scope: Scope, agents: readonly AgentRow[]): Promise<Lot[][]> {
+  const sids = [...new Set(agents.map(({ session }) => session))];
+  const lots = await placedLots(scope, sql`session in (${sql.join(sids)}) and agent is not null`);
+  const byAgent = Map.groupBy(lots, ({ session, agent }) => `${session} ${agent}`);
+  return agents.map(({ session, id }) => byAgent.get(`${session} ${id}`) ?? []);
 }
 
 /** A page of each session's own responses, oldest first. */

@@ -1,12 +1,11 @@
 import { RUN_OUTCOMES } from '../../../model/fact.ts';
 import { MAX_PAGE_SIZE } from '../../../model/limits.ts';
-import { allCallsOf, callCountsOf } from '../../../query/calls.ts';
-import { contentOfLines, promptsOf } from '../../../query/chat.ts';
+import { callCountsOfRuns, callsOfRuns } from '../../../query/calls.ts';
+import { contentOfLines, promptsOfRuns } from '../../../query/chat.ts';
 import { pageOf } from '../../../query/page.ts';
-import { type Run, rowsInRun, runsOf } from '../../../query/runs.ts';
+import { runsOf } from '../../../query/runs.ts';
 import { isBusy } from '../../../query/session-state.ts';
 import { builder, enumOf } from '../builder.ts';
-import type { Context } from '../context.ts';
 import { RunRef, SessionRef, ToolCallRef } from '../refs.ts';
 import { sessionOf } from '../session-of.ts';
 import { activityIn } from './session.ts';
@@ -16,11 +15,6 @@ const RunOutcome = enumOf(
   [...RUN_OUTCOMES, 'unknown'],
   'UNKNOWN: nothing reported its end, and it runs no more.',
 );
-
-async function callsIn(run: Run, context: Context) {
-  const session = await sessionOf(context, run);
-  return rowsInRun(await context.load(runsOf, session), await context.load(allCallsOf, session), run);
-}
 
 RunRef.implement({
   description: 'One turn: a prompt, and all that the agent and its subagents did for it.',
@@ -46,19 +40,12 @@ RunRef.implement({
       nullable: true,
       description: 'Null for a run that no person started.',
       async resolve(run, _, context) {
-        const session = await sessionOf(context, run);
-        const [line] = rowsInRun(await context.load(runsOf, session), await context.load(promptsOf, session), run);
+        const [line] = await context.load(promptsOfRuns, run);
         return line && context.load(contentOfLines, line);
       },
     }),
-    toolCallCount: t.int({
-      async resolve(run, _, context) {
-        const session = await sessionOf(context, run);
-        const groups = rowsInRun(await context.load(runsOf, session), await context.load(callCountsOf, session), run);
-        return groups.reduce((sum, { count }) => sum + count, 0);
-      },
-    }),
-    toolCalls: t.field({ type: [ToolCallRef], resolve: (run, _, context) => callsIn(run, context) }),
+    toolCallCount: t.int({ resolve: (run, _, context) => context.load(callCountsOfRuns, run) }),
+    toolCalls: t.field({ type: [ToolCallRef], resolve: (run, _, context) => context.load(callsOfRuns, run) }),
   }),
 });
 

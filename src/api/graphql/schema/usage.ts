@@ -5,8 +5,7 @@ import { timeZoneNamed } from '../../../model/time-zone.ts';
 import type { Scope } from '../../../query/access.ts';
 import { pageOf } from '../../../query/page.ts';
 import { priceListFor } from '../../../query/prices.ts';
-import { rowsInRun, runsOf } from '../../../query/runs.ts';
-import { lotsOfSessions, placedLotsOf, responsesOf } from '../../../query/session-usage.ts';
+import { lotsOfAgents, lotsOfRuns, lotsOfSessions, responsesOf } from '../../../query/session-usage.ts';
 import { requireSession } from '../../../query/sessions.ts';
 import { type Lot, lotOf, type Spend, spendOf } from '../../../query/spend.ts';
 import { allTimeTokens, totalSpend, USAGE_DIMENSIONS, type UsageLine, usageReport } from '../../../query/usage.ts';
@@ -14,7 +13,6 @@ import type { ResponseRow, TokenColumns } from '../../../store/tables.ts';
 import { builder, enumOf } from '../builder.ts';
 import type { Context } from '../context.ts';
 import { ProjectRef, RunRef, SessionRef, StatsRef, SubagentRef } from '../refs.ts';
-import { sessionOf } from '../session-of.ts';
 
 const COST = 'A list-price estimate in US dollars, of the models that have a price. Null when none has.';
 const pricesIn = ({ services }: Context) => priceListFor(services.config());
@@ -117,14 +115,8 @@ function addUsage<Source>(
 
 addUsage(SessionRef, (session, context) => context.load(lotsOfSessions, session));
 addUsage(ModelResponse, async (response) => [lotOf(response)]);
-addUsage(SubagentRef, async (agent, context) => {
-  const lots = await context.load(placedLotsOf, await sessionOf(context, agent));
-  return lots.filter((lot) => lot.agent === agent.id);
-});
-addUsage(RunRef, async (run, context) => {
-  const session = await sessionOf(context, run);
-  return rowsInRun(await context.load(runsOf, session), await context.load(placedLotsOf, session), run);
-});
+addUsage(SubagentRef, (agent, context) => context.load(lotsOfAgents, agent));
+addUsage(RunRef, (run, context) => context.load(lotsOfRuns, run));
 
 builder.objectField(SessionRef, 'responses', (t) =>
   t.field({
