@@ -1,12 +1,13 @@
 /**
  * The terms of a text: each word in lower case, its camelCase and digit parts, and, in scripts written without spaces,
  * each character and each pair. Names are made of common words, so neighbours within a name (`userName`, `user_name`,
- * `user-name`) are a term as well. A term is a 32-bit number that is worked out while reading, so no string is made for
+ * `user-name`) are a term as well, and so is each step of a path.
+ * A term is a 32-bit number that is worked out while reading, so no string is made for
  * it. Two terms may share a number: that costs the reading of a chunk, since every hit is confirmed in the text.
  */
 
-/** A `part` and a `pair` of parts lie within the `whole` that is visited next. */
-export type TermVisitor = (term: number, start: number, end: number, kind: 'whole' | 'part' | 'pair') => void;
+/** A `part` and a `pair` of parts lie within the `whole` that is visited next. A `step` ends with that word. */
+export type TermVisitor = (term: number, start: number, end: number, kind: 'whole' | 'part' | 'pair' | 'step') => void;
 
 const [OTHER, LOWER, UPPER, DIGIT, UNSPACED] = [1, 2, 3, 4, 5];
 const UNSPACED_SCRIPTS = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}ー]/u;
@@ -72,6 +73,19 @@ const isJoiner = (code: number) => code === 95 || code === 45;
 /** In a hash or an id, letters and digits take turns all the time. Its pieces mean nothing. */
 const MAX_DIGIT_TURNS = 2;
 
+/** A step is a word after a slash, and only this much before it, since a query may start in the middle of a name. */
+const STEP_LEAD_CHARACTERS = 3;
+
+function visitStep(text: string, word: number, start: number, end: number, visit: TermVisitor): void {
+  const from = start - 1 - STEP_LEAD_CHARACTERS;
+  let hash = word;
+  for (let at = from; at < start - 1; at++) {
+    if (at < 0 || !isWordKind(kindAt(text, at))) return;
+    hash = mix(hash, text.charCodeAt(at));
+  }
+  visit(~hash, from, end, 'step');
+}
+
 export function visitTerms(text: string, visit: TermVisitor): void {
   // The word before, if it may be joined to the next.
   let lastHash = 0;
@@ -99,6 +113,8 @@ export function visitTerms(text: string, visit: TermVisitor): void {
       }
       if (changes > 0 && digitTurns <= MAX_DIGIT_TURNS && at - start <= MAX_SPLIT_CHARACTERS)
         visitParts(text, start, at, visit);
+      if (start > 0 && text.charCodeAt(start - 1) === 47 && digitTurns <= MAX_DIGIT_TURNS)
+        visitStep(text, hash, start, at, visit);
       visit(hash, start, at, 'whole');
       if (digitTurns > 0) continue;
       if (lastEnd === start - 1 && isJoiner(text.charCodeAt(lastEnd)))

@@ -88,11 +88,11 @@ export type ContentRef = ItemRef & { owner: number };
 
 /** Undefined for each item that the viewer may not read. */
 export async function readContent(
-  { store, viewer, blocks, onItem }: Scope,
+  { store, viewer, blocks, times, onItem }: Scope,
   refs: readonly (ContentRef | undefined)[],
 ): Promise<(Item | Problem | undefined)[]> {
   const allowed = refs.filter((ref): ref is ContentRef => ref !== undefined && mayReadContent(viewer, ref));
-  const items = await readItems(store, allowed, { blocks, onItem });
+  const items = await readItems(store, allowed, { blocks, times, onItem });
   const byRef = new Map(allowed.map((ref, index) => [ref, items[index]]));
   return refs.map((ref) => ref && byRef.get(ref));
 }

@@ -5,7 +5,7 @@ import { openSqliteIndex } from './sqlite/sqlite-index.ts';
 import type { Store } from './store.ts';
 
 /** Raise it when terms, parts or the index's tables change: the index is then built again. */
-const INDEX_FORMAT = 2;
+const INDEX_FORMAT = 3;
 
 export function openIndex(home: Home, store: Store): SearchIndex {
   const stamp = store.sealer.fingerprint(`index ${INDEX_FORMAT}`) % 2 ** 31;

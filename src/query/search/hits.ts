@@ -4,6 +4,7 @@ import type { Item } from '../../model/item.ts';
 import { asObject } from '../../model/json.ts';
 import type { Role } from '../../model/part.ts';
 import { Problem } from '../../model/problem.ts';
+import type { Reading } from '../../store/archive.ts';
 import type { NumberedItem } from '../../store/sealed-block.ts';
 import type { Candidate } from '../../store/search-index.ts';
 import {
@@ -49,7 +50,10 @@ export interface SearchHit {
   snippet: Snippet;
 }
 
+type Times = NonNullable<Reading['times']>;
 type Match = SearchablePart & { part: number; snippet: Snippet };
+
+const isOfCall = ({ role }: Match) => role === 'tool_call' || role === 'tool_result';
 
 function isInFolder({ details }: Session, item: Item, folder: string): boolean {
   const cwd = item.kind === 'hook' ? asObject(JSON.parse(item.body))?.cwd : details.cwd?.[1];
@@ -67,20 +71,18 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
     (filter.client ?? row.client) === row.client &&
     (filter.project == null || filter.project === projectIn(details));
 
-  const messages = new Map<number, ReturnType<typeof loadMessages>>();
-  async function loadMessages(sid: number) {
-    const rows = await store.db
-      .selectFrom('messages')
-      .select(['seq', 'role', 'sequence', 'agent', 'sources'])
-      .where('session', '=', sid)
-      .where('text_key', 'is not', null)
-      .execute();
-    return new Map(rows.map((row) => [`${row.seq} ${row.role}`, row]));
+  /** A message's row names the item that reported it first. Any other item only repeats it. */
+  async function messagesAt(sid: number, seqs: number[]) {
+    if (seqs.length === 0) return;
+    const own = store.db.selectFrom('messages').where('session', '=', sid);
+    const sequences = own.select('sequence').where('text_key', 'is not', null).where('seq', 'in', seqs);
+    const query = own.select(['seq', 'role', 'sequence', 'agent', 'sources']).where('sequence', 'in', sequences);
+    return new Map((await query.execute()).map((row) => [`${row.seq} ${row.role}`, row]));
   }
 
-  async function read({ sid, owner }: SessionRow, seqs: number[]): Promise<NumberedItem[]> {
+  async function read({ sid, owner }: SessionRow, seqs: number[], times?: Times): Promise<NumberedItem[]> {
     const items = await readContent(
-      scope,
+      { ...scope, times },
       seqs.map((seq) => ({ owner, session: sid, seq })),
     );
     return seqs.flatMap((seq, index) => {
@@ -120,7 +122,12 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
   async function hitsIn(session: Session, items: NumberedItem[]): Promise<SearchHit[]> {
     const { row } = session;
     const matches = await matchesIn(row, items);
+    if (matches.length === 0) return [];
     const callOf = await callsOfParts(store, row.sid, matches);
+    const messages = await messagesAt(
+      row.sid,
+      matches.flatMap((match) => (isOfCall(match) ? [] : match.seq)),
+    );
     const hits: SearchHit[] = [];
     for (const match of matches) {
       const { seq, part, item, role, snippet } = match;
@@ -138,10 +145,9 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
         snippet,
         hookId: item.kind === 'hook' ? item.name : undefined,
       };
-      if (role === 'tool_call' || role === 'tool_result') hits.push(hit);
+      if (isOfCall(match)) hits.push(hit);
       else {
-        // A message's row names the item that reported it first. Any other item only repeats it.
-        const message = (await messages.getOrInsertComputed(row.sid, loadMessages)).get(`${seq} ${role}`);
+        const message = messages?.get(`${seq} ${role}`);
         if (message) hits.push({ ...hit, message: { ...message, digest: digestOf(match.text) } });
       }
     }
@@ -151,26 +157,17 @@ export function createHitReader(scope: Scope, matcher: Matcher, filter: SearchFi
   return {
     /** What could not be read, so far. */
     damage,
-    /** Yields a session at a time. `wanted` gives the times that are still of interest, which narrow as hits come. */
-    async *hitsOf(chunks: Candidate[], wanted: () => { oldest: number; newest: number }): AsyncGenerator<SearchHit[]> {
-      const groups = Map.groupBy(chunks, (chunk) => chunk.session);
-      const unknown = [...groups.keys()].filter((sid) => !sessions.has(sid));
+    /** Looks up the sessions of chunks that are yet to be read, all at once. */
+    async expect(chunks: Candidate[]): Promise<void> {
+      const unknown = [...new Set(chunks.map((chunk) => chunk.session))].filter((sid) => !sessions.has(sid));
       const loaded = unknown.length > 0 ? await sessionsBySid(scope, unknown) : [];
       for (const [index, sid] of unknown.entries()) sessions.set(sid, loaded[index]);
-
-      for (const [sid, group] of groups) {
-        const session = sessions.get(sid);
-        const { oldest, newest } = wanted();
-        if (!session || !passes(session) || group.every(({ rank }) => rank + 1 <= oldest)) continue;
-        const seqs = group.flatMap(({ firstSeq, lastSeq }) =>
-          Array.from({ length: lastSeq - firstSeq + 1 }, (_, offset) => firstSeq + offset),
-        );
-        const items = await read(session.row, seqs);
-        yield hitsIn(
-          session,
-          items.filter(({ item }) => item.at >= oldest && item.at <= newest),
-        );
-      }
+    },
+    async hitsOf({ session: sid, firstSeq, lastSeq }: Candidate, times: Times): Promise<SearchHit[]> {
+      const session = sessions.get(sid);
+      if (!session || !passes(session)) return [];
+      const seqs = Array.from({ length: lastSeq - firstSeq + 1 }, (_, offset) => firstSeq + offset);
+      return hitsIn(session, await read(session.row, seqs, times));
     },
   };
 }

@@ -28,6 +28,8 @@ test.each([
   ['user_id', 'the_user_id_map', 'user_id'],
   ['user.name', 'currentUser.name', 'User.name'],
   ['src/a.ts', '/home/x/src/a.ts:12', 'src/a.ts'],
+  ['cart/total', 'myCart/totalPrice.ts', 'Cart/total'],
+  ['cart/totalprice.ts', 'myCart/totalPrice.ts', 'Cart/totalPrice.ts'],
   ['größe', 'maxGröße', 'Größe'],
   ['οδός', 'ΟΔΌΣ', 'ΟΔΌΣ'],
   ['привет', 'Привет, мир', 'Привет'],
@@ -44,6 +46,7 @@ test.each([
 test.each([
   ['getUserName', 'get user name'],
   ['user_id', 'id of the user'],
+  ['cart/index.ts', 'cart/total.ts shop/index.ts'],
   ['价格', '格价'],
   ['3f9a', '3f9a1c7e'],
 ])('the index does not offer %s for %s', (query, text) => expect(indexWouldOffer(query, text)).toBe(false));
@@ -58,6 +61,7 @@ const piece = fc.constantFrom(
   '_',
   '-',
   '.',
+  '/',
   ' ',
   '\n',
   '"',

@@ -21,7 +21,9 @@ export const literalPattern = (text: string): RegExp =>
 function needleOf(text: string): Needle {
   const clauses: number[][][] = [];
   let pairs: number[] = [];
-  visitTerms(text, (term, _start, _end, kind) => {
+  visitTerms(text, (term, _start, end, kind) => {
+    // The last word may go on in the text, where its step is then another.
+    if (kind === 'step' && end < text.trimEnd().length) clauses.push([[term]]);
     if (kind === 'pair') pairs.push(term);
     if (kind !== 'whole') return;
     clauses.push(pairs.length > 1 ? [[term], pairs] : [[term]]);

@@ -16,9 +16,6 @@ import { createMatcher, type SearchMode } from './matcher.ts';
 /** A page that is not full by then ends, and says where the next goes on. */
 const MAX_PAGE_MS = 3000;
 const CANDIDATES_PER_QUERY = 32;
-/** Chunks that are read together often share a block. Hooks are answered between two reads. */
-const FIRST_READ_CHUNKS = 2;
-const MAX_READ_CHUNKS = 8;
 /** More words than this narrow nothing further. All are still confirmed in the text. */
 const MAX_CLAUSES = 24;
 const END_OF_TIME = 2 ** 50;
@@ -83,20 +80,22 @@ export async function search(
     clause.map((terms) => blind(owner, terms)),
   );
   const range = { since: Math.floor(since), until: Math.floor(Math.min(until, start[0])) };
-  const fetchBelow = (belowRank: number) =>
-    index.candidates({ owner, clauses, ...range, belowRank, limit: CANDIDATES_PER_QUERY });
+  async function fetchBelow(belowRank: number): Promise<Candidate[]> {
+    const chunks = await index.candidates({ owner, clauses, ...range, belowRank, limit: CANDIDATES_PER_QUERY });
+    await reader.expect(chunks);
+    return chunks;
+  }
 
   let hits: SearchHit[] = [];
   const page = (rest: Partial<SearchPage>): SearchPage => ({ hits, warnings: [...reader.damage], ...rest });
-  let unread: Candidate[] = await fetchBelow(Number.MAX_SAFE_INTEGER);
-  const wanted = () => ({ oldest: Math.max(since, hits[limit]?.at ?? 0), newest: Math.min(until, start[0]) });
-  for (let count = FIRST_READ_CHUNKS; unread[0]; count = Math.min(2 * count, MAX_READ_CHUNKS)) {
-    const chunks = unread.splice(0, count);
-    for await (const found of reader.hitsOf(chunks, wanted)) {
-      hits = bestOf([...hits, ...found.filter(({ at }) => at < until)], start, limit + 1);
-      await nextTurn();
-    }
-    if (unread.length === 0) unread = await fetchBelow(chunks.at(-1)?.rank ?? 0);
+  let unread = await fetchBelow(Number.MAX_SAFE_INTEGER);
+  for (let chunk = unread.shift(); chunk; chunk = unread.shift()) {
+    const times = { oldest: Math.max(since, hits[limit]?.at ?? 0), newest: Math.min(until, start[0]) };
+    const found = await reader.hitsOf(chunk, times);
+    if (found.length > 0) hits = bestOf([...hits, ...found.filter(({ at }) => at < until)], start, limit + 1);
+    // Hooks are answered between two chunks.
+    await nextTurn();
+    if (unread.length === 0) unread = await fetchBelow(chunk.rank);
 
     const settledFrom = (unread[0]?.rank ?? -1) + 1;
     if ((hits[limit]?.at ?? -1) >= settledFrom) break;

@@ -71,7 +71,7 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
     `create table messages (${inSession}, sequence bigint not null, role ${text} not null, at bigint not null,
       agent ${text}, run_key bigint, call_key bigint, text_key bigint, repeat bigint not null, phase ${text},
       seq bigint, sources smallint not null, primary key (session, sequence)) ${clustered}`,
-    'create index messages_by_text on messages (session, text_key) where text_key is not null',
+    'create index messages_by_text on messages (session, text_key, seq) where text_key is not null',
 
     `create table responses (${inSession}, key bigint not null, echo_key bigint, at bigint not null, agent ${text},
       run_key bigint, model ${text} not null, ${tokens}, remainder smallint not null, copied smallint not null,
