@@ -20,11 +20,11 @@ const MAX_OPEN_BYTES = 16 * 1024 * 1024;
 type Opened = NumberedItem[] | Problem;
 
 /** What was read for one answer. Its fields often want different items of the same blocks. */
-export interface OpenBlocks {
+export type OpenBlocks = {
   byId: LRUCache<number, Opened>;
   /** By session, as last listed. The blocks of a long session overlap, so a few items can mean a long list. */
   runs: LRUCache<number, Run[]>;
-}
+};
 export const noOpenBlocks = (): OpenBlocks => ({
   byId: new LRUCache({ maxSize: MAX_OPEN_BYTES }),
   runs: new LRUCache({ maxSize: MAX_LISTED_RUNS, sizeCalculation: (runs) => runs.length + 1 }),

@@ -49,7 +49,7 @@ export function feed<Message>(
       context.rows = 0;
       context.characters = 0;
       context.sessions.clear();
-      context.blocks?.clear();
+      for (const cache of Object.values(context.blocks ?? {})) cache.clear();
       return state === 'closed' ? { done: true, value: undefined } : { done: false, value: unread.shift() as Message };
     },
     async return() {
