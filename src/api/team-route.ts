@@ -4,7 +4,6 @@ import { controlsInForce } from '../guard/controls.ts';
 import { parseObject } from '../model/parse-object.ts';
 import { codeOf, Problem } from '../model/problem.ts';
 import { userNames } from '../query/users.ts';
-import { storeIdOf } from '../team/laptop/uplink.ts';
 import {
   type Answers,
   MAX_MESSAGE_BYTES,
@@ -12,11 +11,13 @@ import {
   messageSchemas,
   type Path,
   PROTOCOL_VERSION,
+  storeIdOf,
 } from '../team/protocol.ts';
 import { noteMachine } from '../team/server/machines.ts';
 import { lastOrder } from '../team/server/orders.ts';
-import { receiveItems, refusalFor } from '../team/server/receive-items.ts';
+import { receiveItems } from '../team/server/receive-items.ts';
 import { receiveReports } from '../team/server/receive-reports.ts';
+import { refusalFor } from '../team/server/refusal.ts';
 import { bodyBytes } from './body.ts';
 import type { Caller } from './credentials.ts';
 import type { Services } from './services.ts';

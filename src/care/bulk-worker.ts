@@ -1,5 +1,5 @@
-import { createBirpc } from 'birpc';
 import { messageOf, Problem } from '../model/problem.ts';
+import { startWorker } from '../record/worker-calls.ts';
 import type { Store } from '../store/store.ts';
 import type { CareCalls } from './care.worker.ts';
 
@@ -7,16 +7,7 @@ const SUBJECTS_PER_STEP = 500;
 
 /** A Worker with its own connection to the store, for the length of one job. `stopped` ends the job between steps. */
 export async function openBulkWorker(store: Store, stopped: AbortSignal) {
-  const worker = new Worker(new URL('./care.worker.ts', import.meta.url));
-  const calls = createBirpc<CareCalls, object>(
-    {},
-    {
-      post: (data) => worker.postMessage(data),
-      on: (hear) => worker.addEventListener('message', ({ data }) => hear(data)),
-      timeout: -1,
-    },
-  );
-  worker.addEventListener('error', ({ message }) => calls.$close(new Error(message)));
+  const { worker, calls } = startWorker<CareCalls>(new URL('./care.worker.ts', import.meta.url));
   await calls.open(store.address, store.dataKey).catch((cause) => {
     worker.terminate();
     throw new Problem('unavailable', `The store cannot be opened: ${messageOf(cause)}`, { cause });

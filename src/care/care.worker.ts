@@ -1,7 +1,7 @@
 // The bulk work of data care, off the thread that answers hooks.
-import { createBirpc } from 'birpc';
 import { messageOf } from '../model/problem.ts';
 import { createRedactor } from '../privacy/redactor.ts';
+import { answerCalls } from '../record/worker-calls.ts';
 import { inBatch } from '../store/commit.ts';
 import { Batch } from '../store/merge/batch.ts';
 import { openEngine } from '../store/open-engine.ts';
@@ -12,8 +12,6 @@ import { type Erasure, eraseSession } from './erase-session.ts';
 import { findDamage } from './find-damage.ts';
 import { rebuildSession } from './rebuild-session.ts';
 import { sweepUnused } from './sweep-unused.ts';
-
-declare const self: Worker;
 
 /** Other writes wait during a step. It ends after the first session that takes it past this. */
 const STEP_MS = 100;
@@ -57,7 +55,4 @@ const calls = {
 };
 export type CareCalls = typeof calls;
 
-createBirpc<object, CareCalls>(calls, {
-  post: (data) => self.postMessage(data),
-  on: (hear) => self.addEventListener('message', ({ data }) => hear(data)),
-});
+answerCalls(calls);

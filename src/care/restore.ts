@@ -21,9 +21,9 @@ const CREDENTIALS = ['tokens', 'grants'] as const;
 
 const openAt = (home: Home, path: string, key: Uint8Array) => openStore({ ...home, store: path }, key);
 
-/** The setting in which a laptop keeps its team's server (team/laptop/connection.ts). */
-const CONNECTION = 'team connection';
-const connectionIn = async ({ find }: Store) => (await find('settings', ['name'], [[CONNECTION]]))[0]?.value;
+/** The settings in which a laptop keeps its team's server, and the last order from there that it obeyed. */
+const [CONNECTION, LAST_ORDER] = ['team connection', 'team order'];
+const settingIn = ({ find }: Store, name: string) => find('settings', ['name'], [[name]]);
 
 const countSessions = async ({ db }: Store) => (await db.selectFrom('sessions').select('sid').execute()).length;
 
@@ -36,7 +36,8 @@ async function readPresent(home: Home, key: Buffer | undefined) {
   const read = async () => ({
     sessionCount: await countSessions(store),
     formerKeys: await formerKeys(store),
-    connection: await connectionIn(store),
+    connection: await settingIn(store, CONNECTION),
+    lastOrder: await settingIn(store, LAST_ORDER),
     revoked: { tokens: await revokedIn('tokens'), grants: await revokedIn('grants') },
   });
   return read()
@@ -100,10 +101,10 @@ export async function prepareRestore(home: Home, env: Environment, file: string,
   const [damage, sessionCount, connection] = await Promise.all([
     findDamage(store),
     countSessions(store),
-    connectionIn(store),
+    settingIn(store, CONNECTION),
   ]).finally(store.close);
   // The person may have left that team, or chosen to send it less, since the backup.
-  const disconnects = !Bun.deepEquals(connection, present?.connection);
+  const disconnects = !Bun.deepEquals(connection, present?.connection ?? []);
   const cleanUp = untilPrepared.move();
 
   /** No daemon may run. */
@@ -113,8 +114,10 @@ export async function prepareRestore(home: Home, env: Environment, file: string,
     try {
       if (homeKey) await admitKey(restored, homeKey, latest?.formerKeys ?? []);
       if (homeKey) await unwrapDataKey(restored, homeKey, LOCAL_OWNER);
-      await restored.transact(async ({ db }) => {
+      await restored.transact(async ({ db, put }) => {
         if (disconnects) await db.deleteFrom('settings').where('name', '=', CONNECTION).execute();
+        // An old resume, obeyed again, would lift a stop that was given since.
+        else await put('settings', latest?.lastOrder ?? [], ['name']);
         for (const table of CREDENTIALS) {
           for (const { hash, revoked_at } of latest?.revoked[table] ?? [])
             await db.updateTable(table).set({ revoked_at }).where('hash', '=', hash).execute();

@@ -26,5 +26,14 @@ export const limitOption = (byDefault: number): Option =>
   });
 
 /** Any folder in a project names it. */
-export const projectOption = (description = 'only this project'): Option =>
-  new Option('--project <path>', description).argParser((path) => projectOf(resolve(path)));
+export const projectOption = (): Option =>
+  new Option('--project <path>', 'only this project').argParser((path) => projectOf(resolve(path)));
+
+/** For a command that deletes or sends: there a folder must not stand for the whole repository around it. */
+export function wholeProject(path: string): string {
+  const [folder, project] = [resolve(path), projectOf(resolve(path))];
+  if (folder === project) return project;
+  throw new InvalidArgumentError(
+    `Sessions are kept by repository, and this is part of one. For all of it, name ${project}`,
+  );
+}

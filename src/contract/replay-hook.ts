@@ -10,6 +10,8 @@ import { messageOf } from '../model/problem.ts';
 import { EFFECTS, type HookResult, type Verdict, verdictWhenAsync } from '../model/verdict.ts';
 
 const MAX_OUTPUT_BYTES = 1024 * 1024;
+/** The clients would wait for minutes, which nobody wants of a trial. */
+const USUAL_TIMEOUT_SECONDS = 10;
 const CANNOT_RUN = 127;
 
 export interface Hook {
@@ -18,7 +20,8 @@ export interface Hook {
   event: string;
   cwd: string;
   env: Environment;
-  timeoutMs: number;
+  /** As the handler's `timeout`, in seconds. */
+  timeout?: number;
   /** As the handler's `onFailure: "block"`. */
   blocksOnFailure: boolean;
   /** As the handler's `async: true`. */
@@ -46,8 +49,9 @@ function collect(stream: Readable) {
   };
 }
 
-async function run({ command, cwd, env, timeoutMs }: Hook, client: ClientName, payload: string) {
-  const { shell, hookVariables } = hookPlaces[client];
+async function run({ command, event, cwd, env, timeout }: Hook, client: ClientName, payload: string) {
+  const { shell, hookVariables, shortTimeouts } = hookPlaces[client];
+  const { byDefault = USUAL_TIMEOUT_SECONDS, atMost = Infinity } = shortTimeouts[event] ?? {};
   const [program = '', ...args] = command.length === 1 ? [shell, '-c', ...command] : command;
   const started = performance.now();
   // A process group of its own, so that a timeout or Ctrl-C also ends what the hook started.
@@ -68,7 +72,7 @@ async function run({ command, cwd, env, timeoutMs }: Hook, client: ClientName, p
   // A hook need not read its input.
   child.stdin.on('error', () => {}).end(`${payload}\n`);
 
-  const deadline = AbortSignal.timeout(timeoutMs);
+  const deadline = AbortSignal.timeout(Math.ceil(1000 * Math.min(timeout ?? byDefault, atMost)));
   let exitCode: number | null;
   let startFailure = '';
   try {

@@ -88,7 +88,16 @@ export function createApprovalDesk({ home, store, intake, ledger, config, onErro
 
       const redact = intake.redactor();
       const approval: Approval = {
-        ...{ id, client, sessionId, agentId, tool, gate, route, rule, holder, at },
+        id,
+        client,
+        sessionId,
+        agentId,
+        tool,
+        gate,
+        route,
+        rule,
+        holder,
+        at,
         input: input === undefined ? undefined : JSON.parse(redact.json(JSON.stringify(input))),
         isPrivate: captureOf(config(), { project, folder }) !== 'content',
         cwd: cwd && redact.text(cwd),

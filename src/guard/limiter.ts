@@ -7,6 +7,7 @@ import { LRUCache } from 'lru-cache';
 import type { Payload } from '../clients/catalogues.ts';
 import { asText } from '../model/json.ts';
 import type { Stored } from '../record/committer.ts';
+import { LOCAL_OWNER } from '../store/store.ts';
 import { type Budget, budgetOf, dayOf, dollars, isNear, isSpent } from './budget.ts';
 import { type Control, controlOver, controlsInForce } from './controls.ts';
 import type { GuardParts } from './parts.ts';
@@ -178,7 +179,8 @@ export function createLimiter(parts: GuardParts) {
       for (const { id, last_at } of spenders) {
         const watched = watchlist.find(owner, id);
         if (watched) void check(watched);
-        if (last_at >= dayOf(Date.now()).start) void check(owner);
+        // What a member's laptop forwards is under that laptop's limits, not this daemon's.
+        if ((watched || owner === LOCAL_OWNER) && last_at >= dayOf(Date.now()).start) void check(owner);
       }
     },
   };

@@ -40,13 +40,15 @@ export function startLookout(parts: GuardParts) {
       if (!other || other.sessionId === sessionId || item.at - other.at > SHARED_FILE_MS) continue;
       if (!watchlist.find(owner, other.sessionId)) continue;
       void recordDecision(parts, owner, {
-        ...{
-          id: `shared ${[sessionId, other.sessionId].sort()} ${path}`,
-          at: item.at,
-          action: 'flag',
-          rule: 'shared-file',
-        },
-        ...{ reason: `Session ${other.sessionId} is editing ${path} too.`, sessionId, agentId, callId, tool: name },
+        id: `shared ${[sessionId, other.sessionId].sort()} ${path}`,
+        at: item.at,
+        action: 'flag',
+        rule: 'shared-file',
+        reason: `Session ${other.sessionId} is editing ${path} too.`,
+        sessionId,
+        agentId,
+        callId,
+        tool: name,
       });
     }
   }

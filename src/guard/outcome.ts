@@ -101,7 +101,15 @@ export function outcomeOf({ id, client, question }: Inquiry, ruling: Ruling, pro
   );
   const decisions = (entry ? [...flags, entry] : flags).map((line, index) => ({
     ...line,
-    ...{ id: `${id} ${line.action} ${index}`, at: now, client, gate, sessionId, agentId, runId, callId, tool },
+    id: `${id} ${line.action} ${index}`,
+    at: now,
+    client,
+    gate,
+    sessionId,
+    agentId,
+    runId,
+    callId,
+    tool,
   }));
   return { ...result, decisions };
 }

@@ -14,6 +14,8 @@ export interface HookPlaces {
   settingsFiles: string[];
   pluginManifest: string;
   shell: string;
+  /** The events that it is in a hurry with: a hook's timeout in seconds if its handler names none, and at most. */
+  shortTimeouts: Record<string, { byDefault: number; atMost?: number }>;
   hookVariables(project: string, pluginRoot?: string): Record<string, string | undefined>;
   /** Their folders; undefined where the client has kept no list. */
   installedPlugins?(folder: string): string[] | undefined;

@@ -25,7 +25,12 @@ export const noteSchema = z.object({
   facts: z.array(
     z.discriminatedUnion('kind', [
       fact('session', {
-        ...{ cwd: text, gitBranch: text, model: text, title: text, version: text, parentId: text },
+        cwd: text,
+        gitBranch: text,
+        model: text,
+        title: text,
+        version: text,
+        parentId: text,
         backgroundTasks: z.int32().optional(),
       }),
       fact('state', { agentId: text, state: z.enum(['working', 'needs_you', 'idle', 'ended']), reason: id.optional() }),
@@ -36,8 +41,16 @@ export const noteSchema = z.object({
         endedAt: time.optional(),
       }),
       fact('call', {
-        ...{ ...placed, name: text, outputFile: text, skill: text, responseId: text },
-        ...{ durationMs: number, exitCode: number, hasInput: flag, hookless: flag, copied: flag },
+        ...placed,
+        name: text,
+        outputFile: text,
+        skill: text,
+        responseId: text,
+        durationMs: number,
+        exitCode: number,
+        hasInput: flag,
+        hookless: flag,
+        copied: flag,
         callId: z.string(),
         startedAt: time.optional(),
         outcome: z.enum(CALL_OUTCOMES).exclude(['running']).optional(),

@@ -20,6 +20,7 @@ import { CLIENT_NAMES } from '../model/client.ts';
 import { REASON_CODES } from '../model/decision.ts';
 import type { Json } from '../model/json.ts';
 import { MAX_BODY_BYTES } from '../model/limits.ts';
+import type { Store } from '../store/store.ts';
 import { id, time } from './note-schema.ts';
 
 /** Raise it when one side could no longer understand the other. */
@@ -47,7 +48,16 @@ const control = z.object({
   until: time.optional(),
 });
 const approval = z.object({
-  ...{ id, client, sessionId: id, agentId: text, tool: text, cwd: text, rule: text, gate, at: time, expiresAt: time },
+  id,
+  client,
+  sessionId: id,
+  agentId: text,
+  tool: text,
+  cwd: text,
+  rule: text,
+  gate,
+  at: time,
+  expiresAt: time,
   input: z.custom<Json>().optional(),
   fingerprint: z.number(),
   route: z.enum(['hold', 'terminal', 'retry']),
@@ -56,8 +66,17 @@ const approval = z.object({
   status: z.literal('pending'),
 });
 const decision = z.object({
-  ...{ id: z.string(), at: time, reason: z.string(), sessionId: id, rule: text },
-  ...{ agentId: text, runId: text, callId: text, tool: text, client: client.optional(), gate: gate.optional() },
+  id: z.string(),
+  at: time,
+  reason: z.string(),
+  sessionId: id,
+  rule: text,
+  agentId: text,
+  runId: text,
+  callId: text,
+  tool: text,
+  client: client.optional(),
+  gate: gate.optional(),
   action: z.enum(DECISION_ACTIONS),
   code: z.enum(REASON_CODES).optional(),
   isByControl: z.boolean().optional(),
@@ -118,8 +137,10 @@ export interface Order {
   change: Extract<ControlChange | ApprovalChange, { kind: 'restrain' | 'resume' | 'close' }>;
 }
 
+/** Tells one server from another. All replicas of a store give the same. */
+export const storeIdOf = ({ sealer }: Store): number => sealer.fingerprint('the id of this store');
+
 export interface Answers {
-  /** `store` tells one server from another. */
   hello: { store: number; user: string; lastOrder: number; controls: Control[] };
   /** Why each item that was not taken was not. */
   records: { refused: string[] };

@@ -52,6 +52,7 @@ export async function removeUser(store: Store, name: string): Promise<User> {
     }
     for (const table of ['shares', 'machines', 'orders'] as const)
       await db.deleteFrom(table).where('owner', '=', user.id).execute();
+    await db.deleteFrom('shares').where('reader', '=', user.id).execute();
   });
   return user;
 }

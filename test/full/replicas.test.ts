@@ -155,6 +155,7 @@ test('a stop sent to one replica blocks the next call on a laptop of the other, 
 
 test('what a replica did not hear while its connection was lost, it reads again', async () => {
   using live = await on(1, 'ada').subscribe('subscription { hookRecorded(sessionId: "heard") { prompt } }');
+  postgres.psql(database, 'notify hookline');
   await on(0, 'ada').post(prompt('heard', 'first'));
   await until(() => live.messages.length === 1);
 

@@ -42,7 +42,7 @@ function spanIn(bytes) {
 }
 
 export function startCollector() {
-  const collector = { spans: [], requests: [], isDown: false };
+  const collector = { spans: [], requests: [], isDown: false, refuses: (_body) => false };
   const server = Bun.serve({
     hostname: '127.0.0.1',
     port: 0,
@@ -50,6 +50,7 @@ export function startCollector() {
       const body = Buffer.from(await request.arrayBuffer());
       collector.requests.push({ path: new URL(request.url).pathname, headers: request.headers.toJSON(), body });
       if (collector.isDown) return new Response(null, { status: 500 });
+      if (collector.refuses(body)) return new Response(null, { status: 413 });
       const scopes = fieldsOf(body)[1].flatMap((resource) => fieldsOf(resource)[2]);
       collector.spans.push(...scopes.flatMap((scope) => fieldsOf(scope)[2]).map(spanIn));
       return new Response(null, { headers: { 'content-type': 'application/x-protobuf' } });

@@ -169,6 +169,16 @@ describe('with a log and no daemon', () => {
       runs: [{ effect: 'none', ignored: {} }],
     });
   });
+
+  test('replay gives a hook no longer than its client would', async () => {
+    const replay = (...args) =>
+      reported(desk, 'replay', '--samples', '--event', 'SessionEnd', ...args, '--', 'sleep 4');
+    for (const args of [
+      ['--client', 'claude-code'],
+      ['--client', 'codex', '--timeout', '30'],
+    ])
+      expect(await replay(...args)).toMatchObject({ code: 1, runs: [{ timedOut: true }] });
+  });
 });
 
 describe('with what was recorded', () => {

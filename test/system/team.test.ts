@@ -232,6 +232,62 @@ test('a folder of a repository that is listed later sends less of the sessions t
   ]);
 });
 
+test('a folder inside a repository is not taken for the whole of it by connect or forget', async () => {
+  laptop.write('mono/.git/HEAD', '');
+  await start('sibling', { cwd: `${laptop.home}/mono/secret` });
+  const user = await addUser(server, 'narrow');
+  for (const command of [['connect', url, '--token', user.token], ['forget']]) {
+    const { code, stderr } = await laptop.run([
+      'hookline',
+      ...command,
+      '--project',
+      `${laptop.home}/mono/public`,
+      '--yes',
+    ]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`name ${laptop.home}/mono`)]);
+  }
+  expect(await laptop.session('id', 'sibling')).toEqual({ id: 'sibling' });
+});
+
+test("the server's own daily limit stops no member's laptop", async () => {
+  await using strict = await startLaptop({
+    config: '[prices]\nflat = { input = 0, output = 1000 }',
+    rules: '[limits]\ndaily_usd = 1',
+  });
+  await using own = await startLaptop();
+  const user = await addUser(strict, 'spender');
+  await own.connect(strict.info().url, user);
+  const usage = { model: 'flat', token_usage: { input_tokens: 0, output_tokens: 5000 } };
+  const spend = (desk) =>
+    desk.post(desk.event('PostModelRequest', { ...usage, response_id: 'r' }), { client: 'codex' });
+  await spend(own);
+  await own.caughtUp();
+  // Checks run in turn, so the member's would have come before this one.
+  await spend(strict);
+  await until(async () => (await strict.graphql('{ controls { cause } }')).controls.length > 0);
+  expect(await user.graphql('{ controls { cause } }')).toEqual({ controls: [] });
+});
+
+test("after a restore the server's old orders are not obeyed again", async () => {
+  await using own = await startLaptop();
+  const [user, file] = [await addUser(server, 'restorer'), `${own.home}/backup.db`];
+  const controls = async () => (await own.graphql('{ controls { sessionId } }')).controls;
+  for (const session_id of ['s1', 's2']) await own.post(own.event('SessionStart', { session_id }));
+  await own.connect(url, user);
+  await own.caughtUp();
+  await own.hookline('backup', file);
+  await own.hookline('stop', 's1');
+  await until(() => controlOf(user, 's1'));
+  await user.graphql('mutation { resumeSession(sessionId: "s1") { id } }');
+  await until(async () => (await controls()).length === 0);
+  await own.hookline('stop', 's1');
+
+  await own.hookline('restore', file, '--yes');
+  await user.graphql('mutation { stopSession(sessionId: "s2") { id } }');
+  await until(() => controlOf(own, 's2'));
+  expect(await controls()).toHaveLength(2);
+});
+
 test('a restored backup does not bring back a connection that has ended', async () => {
   await using own = await startLaptop();
   const file = `${own.home}/backup.db`;

@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test';
+import { existsSync } from 'node:fs';
 import { startCollector } from '../support/collector.ts';
 import { openHookline } from '../support/daemon.ts';
 import { startGuarded } from '../support/guarded.ts';
@@ -98,6 +99,36 @@ test("nothing is exported until it is set, and content when it is asked for, but
   ]);
   expect(attributesOf('hers')['user.name']).toBe('ada');
   expect(JSON.stringify(attributesOf('hers'))).not.toContain('plums');
+});
+
+test('a span that the collector refuses is dropped, and holds up no other', async () => {
+  using collector = startCollector();
+  collector.refuses = (body) => body.includes('unwanted');
+  await using hookline = await startGuarded({ config: `[otlp]\nendpoint = "${collector.url}"` });
+  await Promise.all(['unwanted', 'wanted'].map((id) => oneRun(hookline, id)));
+  await until(() => spansOf(collector, 'wanted').length === 2, 15_000);
+  await until(() => /refused \d span/.test(hookline.read('.hookline/hookline.log')));
+});
+
+test("a call that names no run is in its run's trace, and headers meant for another collector stay out", async () => {
+  using collector = startCollector();
+  await using hookline = openHookline();
+  hookline.write('.hookline/config.toml', `[otlp]\nendpoint = "${collector.url}"`);
+  hookline.spawn(['hookline', 'serve'], { env: { OTEL_EXPORTER_OTLP_HEADERS: 'x-vendor-key=plum' } });
+  await until(() => existsSync(hookline.paths.daemonInfo));
+  for (const [hook_event_name, fields] of [
+    ['UserPromptSubmit', { prompt: 'Delegate' }],
+    ['PostToolUse', { agent_id: 'child', turn_id: 'its own', tool_name: 'Bash', tool_use_id: 'c' }],
+    ['Stop', {}],
+  ])
+    await hookline.post({ session_id: 's', turn_id: 't', hook_event_name, ...fields }, { client: 'codex' });
+  await until(() => collector.spans.length === 2);
+  const [call, run] = collector.spans.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect({
+    traceId: call.traceId,
+    parentId: call.parentId,
+    key: collector.requests[0].headers['x-vendor-key'],
+  }).toEqual({ traceId: run.traceId, parentId: run.spanId, key: undefined });
 });
 
 test("/metrics has the daemon's counts, for admins alone", async () => {

@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { projectOf } from '../../home/project.ts';
 import { serverAt } from '../../model/loopback.ts';
 import { Problem } from '../../model/problem.ts';
 import { ask, canAsk, confirm } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
+import { wholeProject } from '../options.ts';
 import { examples, print, printable } from '../terminal.ts';
 
 interface Options {
@@ -60,7 +59,7 @@ export default (command: Command) =>
     .option('--content', 'send redacted content too, and not only metadata and usage')
     .option('--project <path>', 'only this project; can be repeated', (path: string, others: string[] = []) => [
       ...others,
-      projectOf(resolve(path)),
+      wholeProject(path),
     ])
     .option('--machine <name>', 'what the server calls this machine; by default its host name')
     .option('--yes', 'do not ask')

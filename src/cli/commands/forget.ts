@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { connect } from '../daemon-client.ts';
 import { beforeOption, timeRangeOf } from '../dates.ts';
-import { projectOption } from '../options.ts';
+import { wholeProject } from '../options.ts';
 import { requireConsent } from '../require-consent.ts';
 import { counted, examples, print, printable, printJson } from '../terminal.ts';
 
@@ -34,7 +34,7 @@ export default (command: Command) =>
   command
     .description("Delete a session, a project's sessions or all old ones for good. No import brings them back")
     .argument('[session]', 'its id, or a unique start or end of it')
-    .addOption(projectOption('every session of this project so far'))
+    .option('--project <path>', 'every session of this project so far', wholeProject)
     .addOption(beforeOption('every session whose last event is earlier: 2027-01-02, 90d'))
     .option('-y, --yes', 'do not ask')
     .option('--json', 'print JSON')

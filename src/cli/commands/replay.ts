@@ -17,7 +17,7 @@ interface Options {
   file?: string;
   samples?: boolean;
   limit: number;
-  timeout: number;
+  timeout?: number;
   onFailure: string;
   async?: boolean;
   json?: boolean;
@@ -97,7 +97,11 @@ export default (command: Command) =>
     .addOption(new Option('--samples', 'use built-in samples, as it does when nothing is recorded').conflicts('file'))
     .option('--file <log>', 'take the payloads from a JSON Lines log')
     .addOption(limitOption(5))
-    .option('--timeout <seconds>', 'how long each run may take', seconds, 10)
+    .option(
+      '--timeout <seconds>',
+      "the handler's timeout (default: 10, or the client's own if that is shorter)",
+      seconds,
+    )
     .addOption(
       new Option('--on-failure <action>', "the handler's onFailure").choices(['continue', 'block']).default('continue'),
     )
@@ -117,7 +121,7 @@ export default (command: Command) =>
       const { replayHook } = await import('../../contract/replay-hook.ts');
       const { HOOKLINE_CWD, ...env } = process.env;
       const handler = {
-        timeoutMs: options.timeout * 1000,
+        timeout: options.timeout,
         blocksOnFailure: options.onFailure === 'block',
         isAsync: options.async === true,
       };

@@ -38,6 +38,7 @@ export const claudeCodeHookPlaces: HookPlaces = {
   settingsFiles: ['settings.json', 'settings.local.json'],
   pluginManifest: MANIFEST,
   shell: '/bin/sh',
+  shortTimeouts: { SessionEnd: { byDefault: 1.5 } },
   hookVariables: (project, pluginRoot) => ({ CLAUDE_PROJECT_DIR: project, CLAUDE_PLUGIN_ROOT: pluginRoot }),
   installedPlugins,
   filesOfManifest,

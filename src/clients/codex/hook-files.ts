@@ -5,5 +5,6 @@ export const codexHookPlaces: HookPlaces = {
   settingsFiles: ['hooks.json', 'config.toml'],
   pluginManifest: '.codex-plugin/plugin.json',
   shell: '/bin/bash',
+  shortTimeouts: { SessionEnd: { byDefault: 1, atMost: 3 }, Interrupt: { byDefault: 1, atMost: 3 } },
   hookVariables: (_project, pluginRoot) => ({ PLUGIN_ROOT: pluginRoot, CLAUDE_PLUGIN_ROOT: pluginRoot }),
 };

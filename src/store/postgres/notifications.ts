@@ -1,13 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { type Kysely, sql } from 'kysely';
 import { Client, type ClientConfig } from 'pg';
-import type { Peers } from '../engine.ts';
+import type { Notice, Peers } from '../engine.ts';
 import type { Tables } from '../tables.ts';
 
 const CHANNEL = 'hookline';
 const RETRY_MS = 250;
 /** A connection that only listens would never notice that the other end has gone. */
 const PING_MS = 5000;
+
+/** Anyone who can connect to the database can notify its channel. */
+function messageIn(payload = ''): { from?: string; notice?: Notice } | undefined {
+  try {
+    return JSON.parse(payload);
+  } catch {
+    return undefined;
+  }
+}
 
 /** LISTEN and NOTIFY. A notice names no content: it only says where to look. */
 export function peersThrough(db: Kysely<Tables>, settings: ClientConfig): Peers {
@@ -38,8 +47,8 @@ export function peersThrough(db: Kysely<Tables>, settings: ClientConfig): Peers 
         client = next;
         next.on('error', () => drop(next));
         next.on('notification', ({ payload }) => {
-          const message = JSON.parse(payload ?? '{}');
-          if (message.from !== self) onNotice(message.notice);
+          const message = messageIn(payload);
+          if (message?.notice && message.from !== self) onNotice(message.notice);
         });
         try {
           await next.connect();

@@ -30,6 +30,10 @@ export async function releaseSpace(path: string): Promise<void> {
 export function rewriteFile(path: string): void {
   using database = new Database(path, { readwrite: true });
   database.run(`pragma busy_timeout = ${REWRITE_TIMEOUT_MS}; pragma synchronous = full; vacuum`);
-  if (database.query('pragma wal_checkpoint(truncate)').values()[0]?.[0] !== 0)
-    throw new Error('Another program is reading the store, such as a backup.');
+  // While another connection checkpoints, this fails at once, whatever the timeout.
+  const deadline = performance.now() + REWRITE_TIMEOUT_MS;
+  while (database.query('pragma wal_checkpoint(truncate)').values()[0]?.[0] !== 0) {
+    if (performance.now() > deadline) throw new Error('Another program is reading the store, such as a backup.');
+    Bun.sleepSync(BUSY_TIMEOUT_MS);
+  }
 }

@@ -1,14 +1,13 @@
 // Reading a long history again is bulk work, so the forwarder runs apart from the thread that answers hooks.
-import { createBirpc } from 'birpc';
 import type { Config } from '../../home/config.ts';
 import type { Home } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
+import { answerCalls } from '../../record/worker-calls.ts';
 import { openEngine } from '../../store/open-engine.ts';
 import { type Store, storeOn } from '../../store/store.ts';
 import type { Connection } from './connection.ts';
 import { createForwarder } from './forwarder.ts';
 
-declare const self: Worker;
 const stopping = new AbortController();
 let store: Store | undefined;
 let forward: ReturnType<typeof createForwarder> | undefined;
@@ -41,7 +40,4 @@ const calls = {
 };
 export type ForwarderCalls = typeof calls;
 
-createBirpc(calls, {
-  post: (data) => self.postMessage(data),
-  on: (hear) => self.addEventListener('message', ({ data }) => hear(data)),
-});
+answerCalls(calls);

@@ -1,7 +1,7 @@
 import { partsOf } from '../../clients/parts.ts';
 import type { SessionRecord } from '../../model/item.ts';
 import { MAX_BODY_BYTES } from '../../model/limits.ts';
-import { noteForEntry, withoutContent } from '../../record/policy.ts';
+import { noteForEntry, withoutContent } from '../../record/without-content.ts';
 import { itemSchema, MAX_MESSAGE_BYTES, type SentItem } from '../protocol.ts';
 
 /** A transcript's line never leaves as it is: it holds reasoning and system prompts. Its facts and visible parts do. */

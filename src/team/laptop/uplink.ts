@@ -3,7 +3,8 @@ import { serverAt } from '../../model/loopback.ts';
 import { Problem } from '../../model/problem.ts';
 import { createTurns } from '../../model/turns.ts';
 import { checkedId } from '../../record/normaliser.ts';
-import { LOCAL_OWNER, type Store } from '../../store/store.ts';
+import { LOCAL_OWNER } from '../../store/store.ts';
+import { storeIdOf } from '../protocol.ts';
 import { ask, callServer } from './call-server.ts';
 import { type Connection, eraseConnection, readSaved, save } from './connection.ts';
 import { type LinkParts, openLink } from './link.ts';
@@ -20,8 +21,6 @@ export interface UplinkStatus extends Pick<Connection, 'url' | 'user' | 'content
   /** Why the server cannot be reached now. */
   problem: string | null;
 }
-
-export const storeIdOf = ({ sealer }: Store): number => sealer.fingerprint('the id of this store');
 
 /** This machine's connection to its team's server, if it has one. */
 export async function openUplink(parts: LinkParts) {

@@ -6,6 +6,7 @@ import type { Scope } from '../../query/access.ts';
 import { inputsOf, outputsOf } from '../../query/calls.ts';
 import { contentOfLines } from '../../query/chat.ts';
 import { readable } from '../../query/parts.ts';
+import { runsOf } from '../../query/runs.ts';
 import type { Session } from '../../query/sessions.ts';
 import type { QueuedSpan } from './span-queue.ts';
 
@@ -60,8 +61,13 @@ const describeRuns: Describe = async (scope, { row, details }, keys, withContent
   Promise.all(
     (await scope.store.find('runs', ['session', 'key'], keys)).map(
       async ({ key, id, started_at, ended_at, outcome }) => ({
-        ...{ kind: 'run' as const, key, runKey: key, name: `invoke_agent ${row.client}` },
-        ...{ start: started_at, end: ended_at ?? started_at, error: errorIn(outcome) },
+        kind: 'run' as const,
+        key,
+        runKey: key,
+        name: `invoke_agent ${row.client}`,
+        start: started_at,
+        end: ended_at ?? started_at,
+        error: errorIn(outcome),
         attributes: {
           'gen_ai.operation.name': 'invoke_agent',
           'gen_ai.provider.name': providers[row.client],
@@ -83,8 +89,13 @@ const describeCalls: Describe = async (scope, _, keys, withContent) => {
   const textOf = (part: (typeof inputs)[number]) =>
     part === undefined || part instanceof Error ? undefined : cut(printed(part));
   return calls.map((call, index) => ({
-    ...{ kind: 'call' as const, key: call.key, runKey: call.run_key, name: `execute_tool ${call.name}` },
-    ...{ start: call.at, end: call.at + (call.duration_ms ?? 0), error: errorIn(call.outcome) },
+    kind: 'call' as const,
+    key: call.key,
+    runKey: call.run_key,
+    name: `execute_tool ${call.name}`,
+    start: call.at,
+    end: call.at + (call.duration_ms ?? 0),
+    error: errorIn(call.outcome),
     attributes: {
       'gen_ai.operation.name': 'execute_tool',
       'gen_ai.tool.name': call.name ?? undefined,
@@ -103,7 +114,12 @@ const describeResponses: Describe = async ({ store }, { row }, keys) =>
   (await store.find('responses', ['session', 'key'], keys))
     .filter((response) => response.counted)
     .map(({ key, run_key, model, at, agent, input, output, cache_read, cache_write_5m, cache_write_1h }) => ({
-      ...{ kind: 'response' as const, key, runKey: run_key, name: `chat ${model}`, start: at, end: at },
+      kind: 'response' as const,
+      key,
+      runKey: run_key,
+      name: `chat ${model}`,
+      start: at,
+      end: at,
       attributes: {
         'gen_ai.operation.name': 'chat',
         'gen_ai.provider.name': providers[row.client],
@@ -130,5 +146,10 @@ export async function describeSpans(scope: Scope, session: Session, spans: Queue
       withContent,
     ),
   );
-  return (await Promise.all(described)).flat();
+  const all = (await Promise.all(described)).flat();
+  const [runs] = all.some(({ runKey }) => runKey === null) ? await runsOf(scope, [session]) : [];
+  return all.map((span) => ({
+    ...span,
+    runKey: span.runKey ?? runs?.of({ run_key: null, at: span.start })?.key ?? null,
+  }));
 }

@@ -23,7 +23,8 @@ export function startExporter({
     const { otlp } = config();
     const dueAt = otlp && (await nextDueAt(store));
     if (!otlp || dueAt === undefined) return void (await queued.wait());
-    if (dueAt > Date.now()) return void (await queued.wait(dueAt - Date.now() + GATHER_MS));
+    // After a jump of the clock the wait could pass what a timer can hold, which then fires at once.
+    if (dueAt > Date.now()) return void (await queued.wait(Math.min(dueAt - Date.now(), PRUNE_MS) + GATHER_MS));
     if (performance.now() - prunedAt > PRUNE_MS) {
       prunedAt = performance.now();
       const dropped = await pruneSpans(store);
@@ -32,7 +33,8 @@ export function startExporter({
     const spans = await takeDueSpans(store);
     if (spans.length === 0) return;
     try {
-      await (await import('./send-spans.ts')).sendSpans(store, otlp, spans);
+      const refused = await (await import('./send-spans.ts')).sendSpans(store, otlp, spans);
+      if (refused > 0) log(home, `The collector refused ${refused} span(s) as bad or too large, and they are dropped.`);
     } catch (error) {
       await setDue(store, spans, Date.now());
       throw error;

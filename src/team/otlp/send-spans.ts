@@ -12,8 +12,13 @@ import { describeSpans, type SpanDescription } from './describe-span.ts';
 import type { QueuedSpan } from './span-queue.ts';
 
 const EXPORT_WITHIN_MS = 10_000;
+/** Bad data, and too much of it. Any other status is the fault of the collector or of the settings. */
+const REFUSALS = new Set<unknown>([400, 413]);
 const resource = resourceFromAttributes({ 'service.name': 'hookline', 'service.version': manifest.version });
 const instrumentationScope = { name: 'hookline', version: manifest.version };
+
+// The library would add these to ours. In a shell that runs agents they hold the key to some other collector.
+for (const name of ['OTEL_EXPORTER_OTLP_HEADERS', 'OTEL_EXPORTER_OTLP_TRACES_HEADERS']) delete process.env[name];
 
 const hrTime = (milliseconds: number): HrTime => [Math.floor(milliseconds / 1000), (milliseconds % 1000) * 1e6];
 
@@ -35,9 +40,18 @@ function spanOf({ row, details }: Session, user: string | undefined, described: 
     'hookline.project': projectIn(details),
   };
   return {
-    ...{ name, resource, instrumentationScope, ended: true, links: [], events: [] },
-    ...{ droppedAttributesCount: 0, droppedEventsCount: 0, droppedLinksCount: 0 },
-    ...{ startTime: hrTime(start), endTime: hrTime(end), duration: hrTime(end - start) },
+    name,
+    resource,
+    instrumentationScope,
+    ended: true,
+    links: [],
+    events: [],
+    droppedAttributesCount: 0,
+    droppedEventsCount: 0,
+    droppedLinksCount: 0,
+    startTime: hrTime(start),
+    endTime: hrTime(end),
+    duration: hrTime(end - start),
     kind: kind === 'response' ? SpanKind.CLIENT : SpanKind.INTERNAL,
     spanContext: () => contextOf(`${kind} ${key}`),
     parentSpanContext: kind === 'run' || runKey === null ? undefined : contextOf(`run ${runKey}`),
@@ -46,12 +60,22 @@ function spanOf({ row, details }: Session, user: string | undefined, described: 
   };
 }
 
-/** Resolves once the collector has them. */
+/** Resolves to how many the collector refused. OTLP forbids sending those again, and they must not hold up the rest. */
+async function exportAll(exporter: OTLPTraceExporter, spans: ReadableSpan[]): Promise<number> {
+  const { code, error } = await new Promise<{ code: number; error?: Error }>((done) => exporter.export(spans, done));
+  if (code === 0) return 0;
+  if (!(error && 'code' in error && REFUSALS.has(error.code))) throw error ?? new Error('The export failed.');
+  if (spans.length === 1) return 1;
+  const half = spans.length >> 1;
+  return (await exportAll(exporter, spans.slice(0, half))) + (await exportAll(exporter, spans.slice(half)));
+}
+
+/** Resolves, once the collector has the others, to how many it refused. */
 export async function sendSpans(
   store: Store,
   { endpoint, headers, content }: NonNullable<Config['otlp']>,
   queued: QueuedSpan[],
-) {
+): Promise<number> {
   const spans: ReadableSpan[] = [];
   for (const [sid, group] of Map.groupBy(queued, ({ session }) => session)) {
     const owner = group[0]?.owner ?? LOCAL_OWNER;
@@ -63,12 +87,8 @@ export async function sendSpans(
     const described = await describeSpans(scope, session, group, content && owner === LOCAL_OWNER);
     spans.push(...described.map((each) => spanOf(session, user, each)));
   }
-  if (spans.length === 0) return;
+  if (spans.length === 0) return 0;
   const url = endpoint.replace(/(\/v1\/traces)?\/?$/, '/v1/traces');
   const exporter = new OTLPTraceExporter({ url, headers, timeoutMillis: EXPORT_WITHIN_MS });
-  await new Promise<void>((resolve, reject) =>
-    exporter.export(spans, ({ code, error }) =>
-      code === 0 ? resolve() : reject(error ?? new Error('It was refused.')),
-    ),
-  ).finally(() => exporter.shutdown());
+  return exportAll(exporter, spans).finally(() => exporter.shutdown());
 }

@@ -1,20 +1,12 @@
-import { ZodError } from 'zod';
 import type { Item, SessionRecord } from '../../model/item.ts';
 import { parseObject } from '../../model/parse-object.ts';
-import { Problem } from '../../model/problem.ts';
 import type { Redactor } from '../../privacy/redactor.ts';
 import type { Intake } from '../../record/intake.ts';
 import { checkedId, parsePayload } from '../../record/normaliser.ts';
 import { hookRecord, noteRecord } from '../../record/records.ts';
 import { noteSchema } from '../note-schema.ts';
 import { type Answers, itemSchema, type Message } from '../protocol.ts';
-
-/** Names the fault without quoting what was sent. Any other error is ours, and is thrown on. */
-export function refusalFor(error: unknown): string {
-  if (error instanceof ZodError) return `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`;
-  if (error instanceof Problem && error.kind !== 'unavailable') return error.message;
-  throw error;
-}
+import { refusalFor } from './refusal.ts';
 
 /** It is redacted again, with this server's patterns too. Nothing that it names on its machine is looked at here. */
 function recordFrom(sent: unknown, machine: string, redact: Redactor): SessionRecord {

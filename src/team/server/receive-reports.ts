@@ -6,7 +6,7 @@ import type { Redactor } from '../../privacy/redactor.ts';
 import type { Store } from '../../store/store.ts';
 import { type Answers, type Message, type Report, reportSchema } from '../protocol.ts';
 import { fromMachine, NO_ORDER, ordersAfter } from './orders.ts';
-import { refusalFor } from './receive-items.ts';
+import { refusalFor } from './refusal.ts';
 
 const wideControls = (state: GuardState, now: number) =>
   controlsInForce(state, now).filter(({ scope }) => !('sessionId' in scope));
