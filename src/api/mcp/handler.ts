@@ -18,7 +18,8 @@ import { captureChat, captureHook } from './tools/capture.ts';
 import { listChat } from './tools/chat-events.ts';
 import { TooManyEvents } from './tools/chat-rate.ts';
 import { recordEvent } from './tools/lifecycle.ts';
-import { listThreads, readThread, searchThreads } from './tools/threads.ts';
+import { searchThreads } from './tools/thread-search.ts';
+import { listThreads, readThread } from './tools/threads.ts';
 
 type Handler<Given = never> = (call: ToolCall, input: Given) => Promise<CallToolResult>;
 

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
 import { projectOf } from '../../home/project.ts';
 import { connect } from '../daemon-client.ts';
@@ -58,6 +58,7 @@ async function turn(enabled: boolean): Promise<void> {
 
 async function grant(sessionId: string | undefined, options: { project?: string; name?: string }, command: Command) {
   if (!sessionId === !options.project) command.error('error: name a session or --project, and not both');
+  if (options.project && !existsSync(options.project)) command.error(`error: there is no folder ${options.project}`);
   const daemon = await connect();
   const { grantAccess } = await daemon.query<{ grantAccess: { key: string; grant: Grant } }>(
     `mutation ($sessionId: String, $project: String, $name: String) {
