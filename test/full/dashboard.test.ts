@@ -135,9 +135,13 @@ test('a request comes first with its exact command or diff, is counted in the ti
   );
   await using page = await openTab(browser, await linkOf(hookline));
 
-  const publishing = session.start('call-1', { command: 'npm publish --tag "next\u202e"' });
+  const publishing = session.start('call-1', {
+    command: 'npm publish --tag "next\u202e\u{e0041}" \\\r\nls',
+    dangerouslyDisableSandbox: true,
+  });
   const card = page.getByRole('article').first();
-  await card.getByText('npm publish --tag "next‹U+202E›"').waitFor();
+  await card.getByText('npm publish --tag "next‹U+202E›‹U+E0041›" \\‹U+000D›').waitFor();
+  await card.getByText('dangerouslyDisableSandbox: true').waitFor();
   await until(async () => (await page.title()).startsWith('(1) '));
   await button(card, 'Approve').focus();
   await page.keyboard.press('Enter');
@@ -153,6 +157,17 @@ test('a request comes first with its exact command or diff, is counted in the ti
   await card.getByLabel('Reason, if you deny').fill('We need that table');
   await button(card, 'Deny').click();
   expect(JSON.stringify(await editing)).toMatch(/approval_denied.*We need that table/);
+});
+
+test('a request that outlasts its session still has its card, and is counted in the title', async () => {
+  await using hookline = await startHookline();
+  const session = sessionOn(hookline, 'gone');
+  await session.prompt('Lift the stop');
+  await session.start('call-1', { command: 'hookline resume --all' });
+  await session.send('SessionEnd');
+  await using page = await openTab(browser, await linkOf(hookline));
+  await button(page.getByRole('article', { name: 'Lift the stop' }), 'Approve').waitFor();
+  await until(async () => (await page.title()).startsWith('(1) '));
 });
 
 test('Pause holds a call until Resume, and Stop all reaches a session that starts later', async () => {

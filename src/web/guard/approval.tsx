@@ -6,6 +6,7 @@ import { graphql } from '../data/graphql.ts';
 import { Code } from '../text/code.tsx';
 import { Diff } from '../text/diff.tsx';
 import { indentedJson, shortId } from '../text/format.ts';
+import { spelledOut } from '../text/visible.ts';
 import { Button } from '../ui/button.tsx';
 import { Until } from '../ui/time.tsx';
 import { toast } from '../ui/toasts.tsx';
@@ -16,10 +17,39 @@ export const APPROVAL = graphql(
 const APPROVE = graphql('mutation Approve($id: String!) { approve(id: $id) { id } }');
 const DENY = graphql('mutation Deny($id: String!, $reason: String) { deny(id: $id, reason: $reason) { id } }');
 
+/** What a call sets beside its command, such as a host, or leave to run outside the sandbox. */
+const besideCommand = (input: string, command: string): string[] =>
+  Object.entries(JSON.parse(input) ?? {})
+    .filter(([, value]) => value !== command)
+    .map(([name, value]) => spelledOut(`${name}: ${JSON.stringify(value)}`));
+
+function Request({ approval: { command, diff, input, cwd } }: { approval: ResultOf<typeof APPROVAL> }) {
+  if (diff) return <Diff text={diff} />;
+  if (!input) return <p>Its client asked without the call's input, so only the tool is known.</p>;
+  if (!command) return <Code text={indentedJson(input)} language="json" />;
+  return (
+    <>
+      {/* To a shell, a backslash before CRLF does not continue the line. */}
+      <Code text={spelledOut(command)} language="shell" />
+      <div className="small muted approval-settings">
+        {cwd && (
+          <p>
+            in <span className="mono">{spelledOut(cwd)}</span>
+          </p>
+        )}
+        {besideCommand(input, command).map((setting) => (
+          <p key={setting} className="mono">
+            {setting}
+          </p>
+        ))}
+      </div>
+    </>
+  );
+}
+
 /** A call that waits for a person. All of it is on show: nothing that would be approved is folded away. */
 export function Approval({ approval }: { approval: ResultOf<typeof APPROVAL> }) {
-  const { id, agentId, toolName, command, diff, input, cwd, rule, expiresAt, answerable, mayBeAnswered, waiting } =
-    approval;
+  const { id, agentId, toolName, rule, expiresAt, answerable, mayBeAnswered, waiting } = approval;
   const [reason, setReason] = useState('');
 
   async function approve(): Promise<void> {
@@ -50,16 +80,7 @@ export function Approval({ approval }: { approval: ResultOf<typeof APPROVAL> }) 
           </span>
         )}
       </div>
-      {diff ? (
-        <Diff text={diff} />
-      ) : (
-        <Code text={command ?? indentedJson(input ?? '')} language={command ? 'shell' : 'json'} />
-      )}
-      {command && cwd && (
-        <span className="small muted">
-          in <span className="mono">{cwd}</span>
-        </span>
-      )}
+      <Request approval={approval} />
       {answerable ? (
         <div className="row">
           <Button look="primary" icon={CheckIcon} onClick={approve}>

@@ -6,6 +6,7 @@ import { useQuery } from '../data/use-query.ts';
 import { NAMED, pathOf, SessionLink } from '../session/session-link.tsx';
 import { sentence } from '../text/format.ts';
 import { Ticks } from '../text/ticks.tsx';
+import { visible } from '../text/visible.ts';
 import { chosen, type Options, Select } from '../ui/choices.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
@@ -67,7 +68,7 @@ export function DecisionLog() {
                         {command && session && (
                           <div className="clip">
                             <Link className="mono" title={command} href={pathOf(session.id, { call: toolUseId })}>
-                              {command}
+                              {visible(command)}
                             </Link>
                           </div>
                         )}

@@ -109,7 +109,7 @@ export function GuardView() {
                     title="Rules in force"
                     actions={
                       <ProjectFilter
-                        none="Yours alone"
+                        none="Your own rules"
                         value={project}
                         onChange={(value) => change({ project: value })}
                       />

@@ -13,10 +13,14 @@ const CLIENTS = graphql(
 );
 type Installation = ResultOf<typeof CLIENTS>['installations'][number];
 
-const STATES: Record<
-  Installation['state'],
-  [label: string, tone: Tone, explain: (installation: Installation) => string | null]
-> = {
+type Description = [label: string, tone: Tone, explain: (installation: Installation) => string | null];
+
+const SIMULATED: Description = [
+  'Simulated',
+  'neutral',
+  () => 'The demo installs no hooks. Its agents ask the guard directly.',
+];
+const STATES: Record<Installation['state'], Description> = {
   INSTALLED: ['Installed', 'good', ({ events }) => `Hooks are in place for ${counted(events.length, 'event')}.`],
   NO_CLIENT: ['Not found', 'neutral', () => 'This client is not on this machine.'],
   NOT_INSTALLED: ['No hooks', 'warn', () => 'Its transcripts are imported, but its agents cannot be stopped.'],
@@ -37,17 +41,15 @@ const STATES: Record<
 export function Clients() {
   // Asking runs each client for its version, so only the clock refreshes this.
   const query = useQuery(CLIENTS, {}, { live: { everyMs: 20_000 } });
+  const isDemo = useSetting()?.isDemo;
   return (
-    <Panel
-      title="Clients"
-      hint={useSetting()?.isDemo && 'The simulated agents need no hooks, and the demo installs none'}
-    >
+    <Panel title="Clients">
       <Loaded query={query}>
         {({ installations }) => (
           <ul className="list">
             {installations.map((installation) => {
               const { title, version, file, state, installCommand } = installation;
-              const [label, tone, explain] = STATES[state];
+              const [label, tone, explain] = isDemo ? SIMULATED : STATES[state];
               return (
                 <li key={file}>
                   <div className="row">
@@ -56,8 +58,8 @@ export function Clients() {
                     <Badge tone={tone}>{label}</Badge>
                   </div>
                   <p className="muted">{explain(installation)}</p>
-                  {state !== 'NO_CLIENT' && <p className="mono muted">{file}</p>}
-                  {['NOT_INSTALLED', 'INCOMPLETE'].includes(state) && (
+                  {!isDemo && state !== 'NO_CLIENT' && <p className="mono muted">{file}</p>}
+                  {!isDemo && ['NOT_INSTALLED', 'INCOMPLETE'].includes(state) && (
                     <div className="row">
                       <code>{installCommand}</code>
                       <CopyButton text={installCommand} label="Copy the command" />

@@ -7,7 +7,7 @@ import { useSetting } from '../data/use-setting.ts';
 import { control } from '../guard/control.ts';
 import { CONTROL, ControlsInForce } from '../guard/controls-in-force.tsx';
 import { COST, Cost } from '../session/cost.tsx';
-import { standingOf } from '../session/standing.tsx';
+import { sessionsInSight, standingOf } from '../session/standing.tsx';
 import { startOfPeriod } from '../sessions/filters.tsx';
 import { SESSION_ROW, SessionTable } from '../sessions/session-table.tsx';
 import { counted } from '../text/format.ts';
@@ -41,13 +41,9 @@ const AROUND = graphql(
 const SECTIONS = { 'Needs you': ['needs you'], Active: ['working', 'held'], Idle: ['idle'] };
 
 function Cards({ now, conflicts }: { now: ResultOf<typeof NOW>; conflicts: Conflict[] }) {
-  const { sessions, sessionCount, approvals } = now;
-  // A request can outlast its session: an approval then lets the retry through.
-  const byId = new Map(
-    [...sessions, ...approvals.flatMap(({ session }) => session ?? [])].map((session) => [session.id, session]),
-  );
+  const { sessionCount } = now;
   // By their start, which never changes: cards hold still under the pointer.
-  const all = [...byId.values()].sort((a, b) => a.firstSeenAt.localeCompare(b.firstSeenAt));
+  const all = sessionsInSight(now).sort((a, b) => a.firstSeenAt.localeCompare(b.firstSeenAt));
   if (all.length === 0) {
     return (
       <div className="panel">

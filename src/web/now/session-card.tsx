@@ -11,7 +11,7 @@ import { STANDING, StandingBadge, standingOf } from '../session/standing.tsx';
 import { count, counted, usd, within } from '../text/format.ts';
 import { Ticks } from '../text/ticks.tsx';
 import { visible } from '../text/visible.ts';
-import { Since } from '../ui/time.tsx';
+import { Ago, Since } from '../ui/time.tsx';
 import { type Conflict, SharedFiles } from './shared-files.tsx';
 
 export const CARD = graphql(
@@ -66,11 +66,7 @@ export function SessionCard({ session, conflicts }: { session: Session; conflict
         </div>
         <div className="facts">
           <Origin session={session} />
-          {group !== 'working' && !control && approvals.length === 0 && (
-            <span>
-              for <Since at={session.stateSince} />
-            </span>
-          )}
+          {group !== 'working' && !control && approvals.length === 0 && <Ago at={session.stateSince} />}
         </div>
       </header>
       <div className="stack tight grow">

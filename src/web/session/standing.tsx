@@ -56,3 +56,12 @@ export function StandingBadge({ session }: { session: Session }) {
     </Badge>
   );
 }
+
+/** The live sessions and those with a request, which can outlast its session: an approval then lets the retry through. */
+export function sessionsInSight<Each extends { id: string }>(answer: {
+  sessions: Each[];
+  approvals: { session: Each | null }[];
+}): Each[] {
+  const all = [...answer.sessions, ...answer.approvals.flatMap(({ session }) => session ?? [])];
+  return [...new Map(all.map((session) => [session.id, session])).values()];
+}

@@ -4,13 +4,13 @@ import { graphql } from '../data/graphql.ts';
 import { createPreference, useSignal } from '../data/signal.ts';
 import { useQuery } from '../data/use-query.ts';
 import { useSetting } from '../data/use-setting.ts';
-import { STANDING, standingOf } from '../session/standing.tsx';
+import { STANDING, sessionsInSight, standingOf } from '../session/standing.tsx';
 import { lastSegment } from '../text/format.ts';
 import { pageTitle } from '../ui/page.tsx';
 
 const ATTENTION = graphql(
-  'query Attention { sessions(live: true, limit: 1000) { id: ref owner cwd stateSince ...Standing } }',
-  [STANDING],
+  'query Attention { sessions(live: true, limit: 1000) { ...Waiter } approvals { session { ...Waiter } } }',
+  [graphql('fragment Waiter on Session { id: ref owner cwd stateSince ...Standing }', [STANDING])],
 );
 
 export const notifications = createPreference<'on' | 'off'>('notifications', 'off');
@@ -20,9 +20,9 @@ export function useAttention(): number {
   const { data } = useQuery(ATTENTION, {}, { live: { everyMs: 500, whileHidden: true } });
   const me = useSetting()?.viewer.name;
   const waiting =
-    me === undefined
+    me === undefined || !data
       ? undefined
-      : data?.sessions.filter((session) => session.owner === me && standingOf(session).group === 'needs you');
+      : sessionsInSight(data).filter((session) => session.owner === me && standingOf(session).group === 'needs you');
   const count = waiting?.length ?? 0;
   const title = useSignal(pageTitle);
   const told = useRef<Set<string>>(undefined);

@@ -11,7 +11,7 @@ export const USAGE = graphql(
   }`,
   [SPEND],
 );
-type Spend = ResultOf<typeof SPEND>;
+export type Spend = ResultOf<typeof SPEND>;
 
 const inputOf = (spend: Spend) => spend.inputTokens + spend.cacheReadTokens + spend.cacheCreationTokens;
 export const tokensOf = (spend: Spend): number => inputOf(spend) + spend.outputTokens;

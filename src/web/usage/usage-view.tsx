@@ -8,13 +8,13 @@ import { ClientFilter, ProjectFilter, startOfPeriod } from '../sessions/filters.
 import { compact, count, lastSegment, percent, usd } from '../text/format.ts';
 import { chosen, Segments, Select } from '../ui/choices.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { Figure, Figures, Meter } from '../ui/figures.tsx';
+import { Figure, Figures } from '../ui/figures.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page, Panel } from '../ui/page.tsx';
-import { Table } from '../ui/table.tsx';
 import { BarChart } from './bar-chart.tsx';
-import { cacheHitRate, chartOf, MAX_SERIES, MEASURES, tokensOf, USAGE } from './report.ts';
+import { cacheHitRate, chartOf, tokensOf, USAGE } from './report.ts';
+import { ShareTable } from './share-table.tsx';
 import { ToolStats } from './tool-stats.tsx';
 
 const PERIODS = [
@@ -34,7 +34,6 @@ const MEASURE_OPTIONS = [
   ['tokens', 'Tokens'],
 ] as const;
 const FORMATS = { cost: usd, tokens: compact };
-const MAX_TABLE_ROWS = 50;
 
 export function UsageView() {
   const [given, change] = useParameters('days', 'by', 'measure', 'project', 'client');
@@ -108,60 +107,12 @@ export function UsageView() {
             chart && chart.ranked.length > 0 ? (
               <>
                 <BarChart times={chart.times} series={chart.series} format={FORMATS[measure]} />
-                <Table
-                  rows={chart.ranked.slice(0, MAX_TABLE_ROWS)}
-                  keyOf={({ key }) => key ?? ''}
-                  columns={[
-                    {
-                      title: SPLITS.find(([value]) => value === split)?.[1] ?? '',
-                      kind: 'main',
-                      cell: ({ key, name, rank }) => (
-                        <span className="row" title={key ?? ''}>
-                          <span className={`swatch series-${Math.min(rank, MAX_SERIES - 1)}`} />
-                          <span className="clip">{name}</span>
-                        </span>
-                      ),
-                    },
-                    {
-                      title: 'Share',
-                      isOptional: true,
-                      cell: (row) => (
-                        <span className="share">
-                          <Meter share={MEASURES[measure](row) / MEASURES[measure](totals)} tone="neutral" />
-                        </span>
-                      ),
-                    },
-                    { title: 'Input', kind: 'number', isOptional: true, cell: (row) => compact(row.inputTokens) },
-                    { title: 'Output', kind: 'number', cell: (row) => compact(row.outputTokens) },
-                    {
-                      title: 'Cache read',
-                      kind: 'number',
-                      isOptional: true,
-                      cell: (row) => compact(row.cacheReadTokens),
-                    },
-                    {
-                      title: 'Cache write',
-                      kind: 'number',
-                      isOptional: true,
-                      cell: (row) => compact(row.cacheCreationTokens),
-                    },
-                    { title: 'Hit rate', kind: 'number', cell: (row) => percent(cacheHitRate(row)) },
-                    {
-                      title: 'Cost',
-                      kind: 'number',
-                      cell: (row) => (
-                        <strong>
-                          <Cost usage={row} />
-                        </strong>
-                      ),
-                    },
-                  ]}
+                <ShareTable
+                  title={SPLITS.find(([value]) => value === split)?.[1] ?? ''}
+                  rows={chart.ranked}
+                  totals={totals}
+                  measure={measure}
                 />
-                {chart.ranked.length > MAX_TABLE_ROWS && (
-                  <p className="pager muted">
-                    And {count(chart.ranked.length - MAX_TABLE_ROWS)} more, which the totals include.
-                  </p>
-                )}
               </>
             ) : (
               <Empty icon={GraphIcon} title="No usage in this period">
