@@ -12,8 +12,7 @@ import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/page.tsx';
 import { offsetOf, PAGE_ROWS, Pager } from '../ui/pager.tsx';
-import { Table } from '../ui/table.tsx';
-import { Ago } from '../ui/time.tsx';
+import { Table, timeColumn } from '../ui/table.tsx';
 import { ACTION_TONES, type Action, ActionBadge } from './action-badge.tsx';
 
 const DECISIONS = graphql(
@@ -92,15 +91,7 @@ export function DecisionLog() {
                     isOptional: true,
                     cell: ({ session }) => session && <SessionLink session={session} className="brief clip" />,
                   },
-                  {
-                    title: 'When',
-                    kind: 'number',
-                    cell: ({ at }) => (
-                      <span className="muted">
-                        <Ago at={at} />
-                      </span>
-                    ),
-                  },
+                  timeColumn('When', 'at'),
                 ]}
               />
             )}

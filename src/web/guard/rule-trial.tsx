@@ -7,10 +7,10 @@ import { execute } from '../data/request.ts';
 import { createSignal, useSignal } from '../data/signal.ts';
 import { pathOf } from '../session/session-link.tsx';
 import { count, counted } from '../text/format.ts';
+import { visible } from '../text/visible.ts';
 import { Button } from '../ui/button.tsx';
 import { Panel } from '../ui/page.tsx';
-import { Table } from '../ui/table.tsx';
-import { Ago } from '../ui/time.tsx';
+import { Table, timeColumn } from '../ui/table.tsx';
 import { ActionBadge } from './action-badge.tsx';
 import { Mistakes } from './rule-files.tsx';
 
@@ -77,19 +77,11 @@ export function RuleTrial() {
               kind: 'main',
               cell: ({ session, toolUseId, summary }) => (
                 <Link className="mono" title={summary} href={pathOf(session.id, { call: toolUseId })}>
-                  {summary}
+                  {visible(summary)}
                 </Link>
               ),
             },
-            {
-              title: 'When',
-              kind: 'number',
-              cell: ({ at }) => (
-                <span className="muted">
-                  <Ago at={at} />
-                </span>
-              ),
-            },
+            timeColumn('When', 'at'),
           ]}
         />
       )}

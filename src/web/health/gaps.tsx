@@ -7,8 +7,7 @@ import { visible } from '../text/visible.ts';
 import { Empty } from '../ui/empty.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/page.tsx';
-import { Table } from '../ui/table.tsx';
-import { Ago } from '../ui/time.tsx';
+import { Table, timeColumn } from '../ui/table.tsx';
 
 const GAPS = graphql('query Gaps { gaps(limit: 20) { id name summary startedAt session { ...Named } } }', [NAMED]);
 
@@ -39,15 +38,7 @@ export const Gaps = () => (
                 isOptional: true,
                 cell: ({ session }) => <SessionLink session={session} className="brief clip" />,
               },
-              {
-                title: 'When',
-                kind: 'number',
-                cell: ({ startedAt }) => (
-                  <span className="muted">
-                    <Ago at={startedAt} />
-                  </span>
-                ),
-              },
+              timeColumn('When', 'startedAt'),
             ]}
           />
         )

@@ -1,7 +1,7 @@
 import { CodeIcon, PlayIcon, SquareFillIcon } from '@primer/octicons-react';
 import { type KeyboardEvent, useEffect, useState } from 'react';
 import { streamAnswers } from '../data/request.ts';
-import { createPreference, useSignal } from '../data/signal.ts';
+import { createSignal, useSignal } from '../data/signal.ts';
 import { Code } from '../text/code.tsx';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/choices.tsx';
@@ -21,7 +21,8 @@ const EXAMPLE_OPTIONS = [
   ...Object.entries(EXAMPLES).map(([name, text]) => [text, name] as const),
 ];
 
-const operation = createPreference('playground', EXAMPLES['Latest events']);
+/** In memory only: an operation can quote the record, and a browser's storage is not encrypted. */
+const operation = createSignal(EXAMPLES['Latest events']);
 
 function variablesIn(text: string): unknown {
   try {

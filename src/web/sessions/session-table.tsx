@@ -6,8 +6,7 @@ import { ORIGIN } from '../session/origin.tsx';
 import { NAMED, SessionLink } from '../session/session-link.tsx';
 import { STANDING, StandingBadge } from '../session/standing.tsx';
 import { clockDuration, count } from '../text/format.ts';
-import { Table } from '../ui/table.tsx';
-import { Ago } from '../ui/time.tsx';
+import { Table, timeColumn } from '../ui/table.tsx';
 
 export const SESSION_ROW = graphql(
   'fragment SessionRow on Session { ...Named ...Standing ...Origin lastSeenAt durationSeconds toolCallCount errorCount usage { ...Cost } }',
@@ -78,15 +77,7 @@ export const SessionTable = ({ sessions }: { sessions: ResultOf<typeof SESSION_R
           cell: ({ durationSeconds }) => clockDuration(durationSeconds * 1000),
         },
         { title: 'Cost', kind: 'number', cell: ({ usage }) => <Cost usage={usage} /> },
-        {
-          title: 'Active',
-          kind: 'number',
-          cell: ({ lastSeenAt }) => (
-            <span className="muted">
-              <Ago at={lastSeenAt} />
-            </span>
-          ),
-        },
+        timeColumn('Active', 'lastSeenAt'),
       ]}
     />
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Ago } from './time.tsx';
 
 export interface Column<Row> {
   title: string;
@@ -19,7 +20,7 @@ export function Table<Row>({
 }: {
   rows: readonly Row[];
   keyOf: (row: Row) => string;
-  columns: (Column<Row> | false)[];
+  columns: (Column<NoInfer<Row>> | false)[];
 }) {
   const shown = columns.filter((column) => column !== false);
   return (
@@ -47,3 +48,13 @@ export function Table<Row>({
     </table>
   );
 }
+
+export const timeColumn = <Field extends string>(title: string, field: Field): Column<Record<Field, string>> => ({
+  title,
+  kind: 'number',
+  cell: (row) => (
+    <span className="muted">
+      <Ago at={row[field]} />
+    </span>
+  ),
+});
