@@ -1,5 +1,6 @@
-import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createHomeFolders } from '../src/home/home.ts';
 import { planSessions, SIZES, type Size, writeTranscript } from './data/history.ts';
 import { generateSession } from './data/session.ts';
 import { hookRequest, sendSessions } from './load.ts';
@@ -27,6 +28,8 @@ export interface History {
   longSession: string;
   project: string;
 }
+
+export type Filled = Sandbox & { history: History };
 
 /** Records a year of sessions through the socket, imports their transcripts, and lets the store come to rest. */
 export async function fill(sandbox: Sandbox, size: Size, seed: string): Promise<History> {
@@ -71,19 +74,41 @@ export async function fill(sandbox: Sandbox, size: Size, seed: string): Promise<
 export function createBench(options: Options) {
   const { quick, large, seed, folder } = options;
   const usualSize: Size = quick ? SIZES.quick : SIZES.small;
+  const sandbox = (settings?: Record<string, string>): Sandbox =>
+    openSandbox(mkdtempSync(join(folder, 'home-')), settings);
+
+  /** It is made once for all suites. No daemon runs in it. */
+  async function storeOf(size: Size): Promise<Filled> {
+    const store = openSandbox(join(folder, `store-${size.sessions}-${seed}`));
+    const record = join(store.home, 'history.json');
+    if (!existsSync(record)) {
+      await using running = store;
+      running.hookline('up');
+      writeFileSync(record, JSON.stringify(await fill(running, size, seed)));
+    }
+    return { ...store, history: JSON.parse(readFileSync(record, 'utf8')) };
+  }
+
   return {
     ...options,
     usualSize,
     sizes: large ? [usualSize, SIZES.large] : [usualSize],
     /** An empty home. Nothing runs in it yet. */
-    sandbox: (settings?: Record<string, string>): Sandbox => openSandbox(mkdtempSync(join(folder, 'home-')), settings),
-    /** A filled store with its daemon up. It is made once for all suites, so leave its history as it is. */
-    async filled(size = usualSize): Promise<Sandbox & { history: History }> {
-      const sandbox = openSandbox(join(folder, `store-${size.sessions}-${seed}`));
-      const record = join(sandbox.home, 'history.json');
-      sandbox.hookline('up');
-      if (!existsSync(record)) writeFileSync(record, JSON.stringify(await fill(sandbox, size, seed)));
-      return { ...sandbox, history: JSON.parse(readFileSync(record, 'utf8')) };
+    sandbox,
+    /** A filled store with its daemon up. Other suites use it too, so leave its history as it is. */
+    async filled(size = usualSize): Promise<Filled> {
+      const store = await storeOf(size);
+      store.hookline('up');
+      return store;
+    },
+    /** The same in a home of its own, for what changes the history. */
+    async copy(size = usualSize): Promise<Filled> {
+      const { paths, history } = await storeOf(size);
+      const copy = sandbox();
+      createHomeFolders(copy.paths);
+      for (const part of ['key', 'data'] as const) cpSync(paths[part], copy.paths[part], { recursive: true });
+      copy.hookline('up');
+      return { ...copy, history };
     },
   };
 }

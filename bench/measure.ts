@@ -18,11 +18,13 @@ export async function elapsedMs(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
+export const WARM_UP_ROUNDS = 3;
+
 /** Times `work` after a few runs that warm it up. It gets the number of its round. */
 export async function timed(rounds: number, work: (round: number) => unknown): Promise<Timing> {
   const samples: number[] = [];
-  for (let round = -3; round < rounds; round++) {
-    const ms = await elapsedMs(() => work(round + 3));
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const ms = await elapsedMs(() => work(round + WARM_UP_ROUNDS));
     if (round >= 0) samples.push(ms);
   }
   return timingOf(samples);

@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { MCP_HEADERS } from '../../src/api/mcp/headers.ts';
 import type { Bench } from '../bench.ts';
+import { requireCoverage } from '../coverage.ts';
 import { check, elapsedMs, timed } from '../measure.ts';
 import { report } from '../report.ts';
 import type { Sandbox } from '../sandbox.ts';
@@ -11,6 +12,7 @@ type Transport = 'http' | 'stdio';
 type Calls = Record<string, [args: (round: number) => Record<string, unknown>, expected: RegExp]>;
 
 const TRANSPORTS: Transport[] = ['http', 'stdio'];
+const [listedTools, timedTools] = [new Set<string>(), new Set<string>()];
 const TEXT = await Bun.file(import.meta.path)
   .text()
   .then((source) => source.slice(0, 2000));
@@ -37,6 +39,7 @@ async function timeCalls(client: Client, transport: Transport, threadId: string,
       const result = await client.callTool({ name, arguments: args(round), _meta: { threadId } });
       check(!result.isError && expected.test(JSON.stringify(result)), name);
     });
+    timedTools.add(name);
     report(`${name}, ${transport}`, { 'median ms': median, 'p95 ms': p95 });
   }
   await client.close();
@@ -44,6 +47,17 @@ async function timeCalls(client: Client, transport: Transport, threadId: string,
 
 const newClient = () =>
   new Client({ name: 'hookline-bench', version: '1' }, { versionNegotiation: { mode: 'legacy' } });
+
+/** What a connection lists depends on its client and on its key. */
+async function listTools(sandbox: Sandbox, session: string, key: string): Promise<void> {
+  for (const name of ['claude-code', 'codex', 'bridge']) {
+    const token = sandbox.hookline('token', 'create', '--client', name).stdout.trim();
+    const client = newClient();
+    await client.connect(transportTo(sandbox, 'http', session, token, key));
+    for (const tool of (await client.listTools()).tools) listedTools.add(tool.name);
+    await client.close();
+  }
+}
 
 async function timeWrites(sandbox: Sandbox, transport: Transport, rounds: number): Promise<void> {
   const session_id = crypto.randomUUID();
@@ -91,4 +105,6 @@ export default async function run(bench: Bench): Promise<void> {
       threads_search: [() => ({ query: 'return' }), />>>/],
     });
   }
+  await listTools(filled, typicalSession, grantAccess.key);
+  requireCoverage('tools', listedTools, timedTools);
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { startPostgres } from '../../test/support/postgres.ts';
 import { type Bench, fill } from '../bench.ts';
+import { historyOperations } from '../graphql/history-operations.ts';
+import { timeOperation } from '../graphql/operation.ts';
 import { ingestLoad, measureIngest } from '../ingest-load.ts';
 import { check, elapsedMs, timed } from '../measure.ts';
-import { operationsOn } from '../operations.ts';
 import { report } from '../report.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { type TeamLoadPlan, teamLoad } from '../team-load.ts';
@@ -57,8 +58,8 @@ async function measureQueries(bench: Bench, postgres: Postgres): Promise<void> {
   const history = await fill(replica, bench.quick ? QUICK_SIZE : bench.usualSize, bench.seed);
   replica.sql('vacuum analyze');
   const daemon = replica.daemon();
-  for (const [name, operation] of Object.entries(operationsOn(history))) {
-    const { median, p95 } = await timed(bench.quick ? 10 : 60, () => daemon.query(operation));
+  for (const [name, operation] of Object.entries(historyOperations(history))) {
+    const { median, p95 } = await timeOperation(daemon, name, operation, bench.quick ? 10 : 60);
     report(name, { 'median ms': median, 'p95 ms': p95 });
   }
   report('POST /hook, one user', await measureIngest(replica, ingestLoad(bench, bench.quick ? 30 : 500)));
