@@ -4,6 +4,7 @@ import { controlsInForce } from '../guard/controls.ts';
 import { parseObject } from '../model/parse-object.ts';
 import { codeOf, Problem } from '../model/problem.ts';
 import { userNames } from '../query/users.ts';
+import { hasCaptureRules } from '../record/policy.ts';
 import {
   type Answers,
   MAX_MESSAGE_BYTES,
@@ -43,8 +44,8 @@ const handlers: Handlers = {
   records: ({ intake }, owner, message) => receiveItems(intake, owner, message),
   forget: ({ care }, owner, { sessions }) => care.forgetSessions(owner, sessions).then(() => ({})),
   reports({ store, guard, intake, config }, owner, message) {
-    const { metadata_only, metadata_only_projects } = config().privacy;
-    const keepsContent = !metadata_only && metadata_only_projects.length === 0;
+    // A report names no project, so any such setting covers them all.
+    const keepsContent = !hasCaptureRules(config());
     return receiveReports({ store, ledger: guard.ledger, redact: intake.redactor(), keepsContent }, owner, message);
   },
   async orders({ store, awaitOrders }, owner, message, { signal }) {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { captures } from '../support/captures.ts';
 import { startHookline } from '../support/daemon.ts';
+import { decryptedStore } from '../support/decrypted.ts';
 import { killDaemon, reasonIn, ruleText } from '../support/guarded.ts';
 import { freePort } from '../support/postgres.ts';
 import { until } from '../support/scratch.ts';
@@ -247,6 +248,18 @@ test('a folder inside a repository is not taken for the whole of it by connect o
     expect([code, stderr]).toEqual([2, expect.stringContaining(`name ${laptop.home}/mono`)]);
   }
   expect(await laptop.session('id', 'sibling')).toEqual({ id: 'sibling' });
+});
+
+test("a server that keeps metadata only keeps no words from a laptop's guard", async () => {
+  await using frugal = await startLaptop({ config: '[privacy]\nmetadata_only = true' });
+  await using own = await startLaptop({ rules: ruleText('ask', 'command = "deploy"') });
+  const user = await addUser(frugal, 'talker');
+  await own.connect(frugal.info().url, user, '--content');
+  const held = own.post(own.call('deploy quince'), { client: 'codex' });
+  await own.hookline('deny', (await until(async () => (await own.pending())[0])).id, '--reason', 'No quince');
+  await held;
+  await until(async () => (await user.graphql('{ decisions(action: DENY) { id } }')).decisions.length > 0);
+  expect((await decryptedStore(frugal)).join()).not.toContain('quince');
 });
 
 test("the server's own daily limit stops no member's laptop", async () => {

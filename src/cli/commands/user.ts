@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { Problem } from '../../model/problem.ts';
+import { canAsk, confirm } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
 import { table } from '../table.ts';
 import { examples, print, printable, printJson } from '../terminal.ts';
@@ -28,7 +30,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   const rows = users.map(({ name, role }) => ({
     name,
     role: role.toLowerCase(),
-    machines: (byOwner.get(name) ?? []).map((machine) => machine.name),
+    machines: [...new Set(byOwner.get(name)?.map((machine) => machine.name))],
   }));
   if (json) return printJson(rows);
   await print(
@@ -40,7 +42,9 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   );
 }
 
-async function remove(name: string): Promise<void> {
+async function remove(name: string, { yes }: { yes?: boolean }): Promise<void> {
+  const question = `Nobody can then read or forget the content of ${printable(name)}'s sessions. Remove this user for good?`;
+  if (!yes && canAsk() && !(await confirm(question))) throw new Problem('invalid', 'Nobody was removed.');
   await (await connect()).query('mutation ($name: String!) { removeUser(name: $name) { name } }', { name });
   await print(`${printable(name)} is removed, and their tokens no longer work. Their sessions stay in the record.`);
 }
@@ -67,7 +71,7 @@ export default (command: Command) => {
   command
     .command('remove <name>')
     .description("End a user's tokens and grants. Their sessions stay in the record")
-    .option('--yes', 'accepted for scripts; nothing is asked')
+    .option('--yes', 'do not ask')
     .addHelpText('after', examples('hookline user remove ada'))
     .action(remove);
 };

@@ -329,6 +329,15 @@ describe('settings', () => {
       expect(brief(lint(files(command)))).toEqual([]);
   });
 
+  test('a script with Windows line ends cannot be run directly, though an interpreter can read it', () => {
+    const files = (command) => ({
+      'shop/a.py': '#!/usr/bin/env python3\r\npass\r\n',
+      '.claude/settings.json': table({ Stop: command }),
+    });
+    expect(lint(files('./a.py'))[0].message).toEndWith('ends in CRLF');
+    expect(brief(lint(files('python3 a.py')))).toEqual([]);
+  });
+
   test("Hookline's own hooks give no finding, and no hook is run", () => {
     const own = hookCommand(homeAt('/nowhere'), 'claude-code');
     const findings = lint({

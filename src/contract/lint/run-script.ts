@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { splitArguments, wordSet } from '../../guard/shell/options.ts';
 import { type Language, languageOfScript, languageRunBy } from './languages.ts';
@@ -53,9 +54,16 @@ export function runScript(
   if (!stat && isExpected)
     trace.unrunnable.push({ place, message: `${file} does not exist`, fix: 'Correct the path, or remove the hook.' });
   if (stat?.isFile() && !language && isExpected && !(stat.mode & EXECUTABLE_BITS))
-    trace.unrunnable.push({ place, message: `${file} is not executable`, fix: `Run chmod +x on it.` });
+    trace.unrunnable.push({ place, message: `${file} is not executable`, fix: 'Run chmod +x on it.' });
 
   const source = readSource(file);
+  // The system takes the carriage return for a part of the interpreter's name.
+  if (source && !language && isExpected && /^#!.*\r/.test(readFileSync(file, 'latin1')))
+    trace.unrunnable.push({
+      place,
+      message: `${file} cannot be run: its #! line ends in CRLF`,
+      fix: 'Save it with LF line ends.',
+    });
   const used = source && (language ?? languageOfScript(file, source.text));
   if (args.length > 0) trace.dispatches = true;
   if (used !== 'shell' && args.some(({ text }) => /^(--[\w-]+=)?[a-z][\w-]*$/i.test(text))) trace.takesMode = true;

@@ -14,6 +14,7 @@ import type { Transaction } from '../../store/engine.ts';
 import { LOCAL_OWNER, type Store } from '../../store/store.ts';
 import { unlessDamaged } from '../../store/unless-damaged.ts';
 import type { Report } from '../protocol.ts';
+import { reportWithoutContent } from '../report-without-content.ts';
 import { callServer } from './call-server.ts';
 import { type Connection, sharedOf } from './connection.ts';
 
@@ -85,14 +86,6 @@ export async function addReports({ sealer }: Store, tx: Transaction, after: numb
   await tx.db.deleteFrom('reports').where('id', '<', oldestKept).execute();
 }
 
-/** A decision's id and reason can name a file, or quote a person. */
-function withoutContent({ sealer }: Store, change: Report['change']): Report['change'] {
-  if (change.kind === 'request') return { ...change, approval: { ...change.approval, input: undefined } };
-  if (change.kind !== 'decision') return change;
-  const id = sealer.fingerprint(change.decision.id).toString(36);
-  return { ...change, decision: { ...change.decision, id, reason: 'The reason stays on its machine.' } };
-}
-
 /** Sends the oldest that wait. Resolves to the server's refusals, or to undefined when none was waiting. */
 export async function sendReports(store: Store, connection: Connection, config: Config, stopped: AbortSignal) {
   const rows = await store.db.selectFrom('reports').selectAll().orderBy('id').limit(REPORTS_PER_MESSAGE).execute();
@@ -108,7 +101,7 @@ export async function sendReports(store: Store, connection: Connection, config: 
     const start = scope?.kind === 'project' ? scope : startIn(session?.details);
     const shared = session_id !== null && !session ? 'none' : sharedOf(connection, config, start);
     if (shared === 'content' || scope?.kind === 'all') reports.push({ after, change });
-    else if (shared === 'metadata') reports.push({ after, change: withoutContent(store, change) });
+    else if (shared === 'metadata') reports.push({ after, change: reportWithoutContent(store, change) });
   }
   const { refused = [] } = reports.length > 0 ? await callServer(connection, 'reports', { reports }, stopped) : {};
   await store.transact(({ db }) => db.deleteFrom('reports').where('id', '<=', last.id).execute());

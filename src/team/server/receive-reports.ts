@@ -5,6 +5,7 @@ import { Problem } from '../../model/problem.ts';
 import type { Redactor } from '../../privacy/redactor.ts';
 import type { Store } from '../../store/store.ts';
 import { type Answers, type Message, type Report, reportSchema } from '../protocol.ts';
+import { reportWithoutContent } from '../report-without-content.ts';
 import { fromMachine, NO_ORDER, ordersAfter } from './orders.ts';
 import { refusalFor } from './refusal.ts';
 
@@ -38,7 +39,7 @@ export async function receiveReports(
   for (const sent of reports) {
     try {
       const report = reportSchema.parse(JSON.parse(redact.json(JSON.stringify(sent))));
-      if (report.change.kind === 'request' && !keepsContent) report.change.approval.input = undefined;
+      if (!keepsContent) report.change = reportWithoutContent(store, report.change);
       await apply(store, ledger, owner, machine.id, report);
     } catch (error) {
       refused.push(refusalFor(error));
