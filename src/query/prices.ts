@@ -6,12 +6,17 @@ type Rates = Record<keyof Tokens, number>;
 type StatedPrice = Config['prices'][string];
 type ListRate = number | { base: number; tiers: { start: number; price: number }[] } | undefined;
 
+/** Where a model's price changes: from these days on, and above these sizes of a prompt. Both are in order. */
+interface PriceSteps {
+  days: number[];
+  tiers: number[];
+}
+
 /** Days are UTC days since 1970. */
 export interface PriceList {
   /** The price of tokens of one tier; undefined for a model with no known price. */
   (model: string, tier: number, day: number, tokens: Tokens): number | undefined;
-  /** The days on which a new price of this model starts. */
-  changesOf(model: string): number[];
+  stepsOf(model: string): PriceSteps;
 }
 
 const DAY_MS = 86_400_000;
@@ -37,6 +42,8 @@ function rateInTier(rate: ListRate, tier: number): number | undefined {
   return rate.tiers.findLast(({ start }) => start <= tier)?.price ?? rate.base;
 }
 
+export const inOrder = (steps: number[]): number[] => [...new Set(steps)].sort((a, b) => a - b);
+
 async function createPriceList(own: Config['prices']): Promise<PriceList> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   const stated = (prices: Record<string, StatedPrice>, model: string) => {
@@ -50,13 +57,16 @@ async function createPriceList(own: Config['prices']): Promise<PriceList> {
     return calcPrice({}, model, { timestamp }) ?? calcPrice({}, model, { timestamp, providerId: 'aws' });
   }
 
-  function listedChanges(model: string): number[] {
-    const prices = lookUp(model, 0)?.model.prices;
-    return (Array.isArray(prices) ? prices : [])
-      .flatMap(({ constraint }) =>
-        constraint?.type === 'start_date' ? Math.ceil(Date.parse(constraint.start_date) / DAY_MS) : [],
-      )
-      .sort((a, b) => a - b);
+  function listedSteps(model: string): PriceSteps {
+    const prices = lookUp(model, 0)?.model.prices ?? [];
+    const eras = Array.isArray(prices) ? prices : [{ prices }];
+    const days = eras.flatMap(({ constraint }) =>
+      constraint?.type === 'start_date' ? Math.ceil(Date.parse(constraint.start_date) / DAY_MS) : [],
+    );
+    const tiers = eras
+      .flatMap((era) => Object.values(era.prices as Record<string, ListRate>))
+      .flatMap((rate) => (typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : []));
+    return { days: inOrder(days), tiers: inOrder(tiers) };
   }
 
   function listed(model: string, tier: number, day: number): Rates | undefined {
@@ -75,15 +85,15 @@ async function createPriceList(own: Config['prices']): Promise<PriceList> {
     };
   }
 
-  const models = new Map<string, { changes: number[]; rates: Map<string, Rates | undefined> }>();
+  const models = new Map<string, { steps: PriceSteps; rates: Map<string, Rates | undefined> }>();
   function known(model: string) {
     if (models.size > MAX_CACHED_MODELS) models.clear();
-    return models.getOrInsertComputed(model, () => ({ changes: listedChanges(model), rates: new Map() }));
+    return models.getOrInsertComputed(model, () => ({ steps: listedSteps(model), rates: new Map() }));
   }
 
   function price(model: string, tier: number, day: number, tokens: Tokens): number | undefined {
-    const { changes, rates: cache } = known(model);
-    const since = changes.findLast((change) => change <= day) ?? 0;
+    const { steps, rates: cache } = known(model);
+    const since = steps.days.findLast((start) => start <= day) ?? 0;
     const rates = cache.getOrInsertComputed(
       `${since} ${tier}`,
       () => stated(own, model) ?? listed(model, tier, since) ?? stated(CLIENT_PRICES, model),
@@ -93,7 +103,7 @@ async function createPriceList(own: Config['prices']): Promise<PriceList> {
     const cached = cacheRead * rates.cacheRead + cacheWrite5m * rates.cacheWrite5m + cacheWrite1h * rates.cacheWrite1h;
     return (input * rates.input + output * rates.output + cached) / 1e6;
   }
-  return Object.assign(price, { changesOf: (model: string) => known(model).changes });
+  return Object.assign(price, { stepsOf: (model: string) => known(model).steps });
 }
 
 const priceLists = new WeakMap<Config, Promise<PriceList>>();

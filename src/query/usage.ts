@@ -12,7 +12,7 @@ import { USAGE_SPANS } from '../store/usage-sums.ts';
 import { inSight, type Scope } from './access.ts';
 import type { Maybe } from './page.ts';
 import { CALENDAR_UNITS, type CalendarUnit, calendarPeriods, cutAt, inStretches, type Period } from './periods.ts';
-import type { PriceList } from './prices.ts';
+import { inOrder, type PriceList } from './prices.ts';
 import { type Lot, QUARTERS_PER_DAY, type Spend, spendOf, USAGE_SUMS } from './spend.ts';
 import { sessionRef, userNames } from './users.ts';
 
@@ -58,16 +58,14 @@ const coarsest = ({ store, viewer }: Scope) =>
     .where('span', '=', LONGEST_SPAN)
     .where('responses', '>', 0);
 
-/** Within each period, every name and every price stays the same. */
-async function periodsOf(
-  scope: Scope,
-  price: PriceList,
+/** Within each period, every name and every price stays the same. `starts` are those of the stretches that have usage. */
+function periodsOf(
+  starts: number[],
+  priceDays: number[],
   units: CalendarUnit[],
   filter: UsageFilter,
   timeZone: string,
-): Promise<Period[]> {
-  const used = await coarsest(scope).select(['start', 'model']).orderBy('start').execute();
-  const starts = [...new Set(used.map(({ start }) => start))];
+): Period[] {
   const [first, last] = [starts[0], starts.at(-1)];
   if (first === undefined || last === undefined) return [];
   const within = (from: number, to: number) => ({
@@ -83,8 +81,7 @@ async function periodsOf(
           timeZone,
         )
       : [{ ...within(whole(first), whole(last) + WIDEST_SPAN), names: [] }];
-  const priceDays = new Set(used.flatMap(({ model }) => price.changesOf(model)));
-  const cuts = [...priceDays].map((day) => day * QUARTERS_PER_DAY).sort((a, b) => a - b);
+  const cuts = priceDays.map((day) => day * QUARTERS_PER_DAY);
   return periods.flatMap((period) => cutAt(period, cuts));
 }
 
@@ -102,6 +99,7 @@ function sourceFor(by: Dimension[], { session, project }: UsageFilter) {
 async function lotsIn(
   { store, viewer }: Scope,
   periods: Period[],
+  priceTiers: number[],
   by: Dimension[],
   filter: UsageFilter,
 ): Promise<Grouped[]> {
@@ -115,15 +113,19 @@ async function lotsIn(
   const conditions = Object.entries(equal).flatMap(([column, value]) =>
     value == null ? [] : sql`${sql.ref(column)} = ${value}`,
   );
-  const columns = new Set(['owner', 'model', 'tier', ...by.flatMap((one) => (isCalendar(one) ? [] : COLUMNS[one]))]);
+  const columns = new Set(['owner', 'model', ...by.flatMap((one) => (isCalendar(one) ? [] : COLUMNS[one]))]);
   const groups = sql.join([...columns].map((column) => sql.ref(column)));
+  // Tiers that none of the models tells apart are summed as one.
+  const tier = sql.raw(
+    priceTiers.reduce((lower, start) => `case when tier >= ${start} then ${start} else ${lower} end`, 'tier * 0'),
+  );
   // Both engines name the columns of `values` alike, and a cross join makes SQLite start from them.
   const { rows } = await sql<Grouped>`
-    select column1 as period, ${groups}, ${sql.join(USAGE_SUMS)}
+    select column1 as period, ${tier} as tier, ${groups}, ${sql.join(USAGE_SUMS)}
     from (values ${sql.raw(stretches.join())}) as stretches cross join ${source.rows} as sums
     where span = column2 and start >= column3 and start < column4 and responses > 0
       and ${sql.join([inSight(viewer), ...conditions], sql` and `)}
-    group by column1, ${groups}`.execute(store.db);
+    group by 1, 2, ${groups}`.execute(store.db);
   for (const lot of rows) lot.day = Math.floor((periods[lot.period]?.from ?? 0) / QUARTERS_PER_DAY);
   return rows;
 }
@@ -158,8 +160,11 @@ export async function usageReport(
   timeZone: string,
 ) {
   const units = by.filter(isCalendar);
-  const periods = await periodsOf(scope, price, units, filter, timeZone);
-  const lots = await lotsIn(scope, periods, by, filter);
+  const used = await coarsest(scope).select(['start', 'model']).distinct().execute();
+  const steps = used.map(({ model }) => price.stepsOf(model));
+  const [starts, priceDays] = [used.map(({ start }) => start), steps.flatMap(({ days }) => days)];
+  const periods = periodsOf(inOrder(starts), inOrder(priceDays), units, filter, timeZone);
+  const lots = await lotsIn(scope, periods, inOrder(steps.flatMap(({ tiers }) => tiers)), by, filter);
   const namers = await Promise.all(
     by.map((dimension) =>
       isCalendar(dimension)
