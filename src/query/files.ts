@@ -14,12 +14,13 @@ export interface TouchedFile {
   lastAt: number;
 }
 
+/** A cross join keeps its order. Left to itself, SQLite would start from all of a session's calls. */
 const fileCalls = ({ store }: Scope) =>
   store.db
     .selectFrom('call_files')
-    .innerJoin('calls', (join) =>
-      join.onRef('calls.session', '=', 'call_files.session').onRef('calls.key', '=', 'call_files.call_key'),
-    )
+    .crossJoin('calls')
+    .whereRef('calls.session', '=', 'call_files.session')
+    .whereRef('calls.key', '=', 'call_files.call_key')
     .where('calls.counted', '=', 1);
 
 /** The files that each session's calls read or wrote, by path. A call that failed or was refused touched none. */

@@ -40,10 +40,11 @@ function filtered(scope: Scope, { owner, project, client, since, until, live, wi
   if (owner != null)
     query = query.where('owner', '=', scope.store.db.selectFrom('users').select('id').where('name', '=', owner));
   if (project != null) query = query.where('project_key', '=', scope.store.sealer.fingerprint(project));
-  if (client != null) query = query.where('client', '=', client);
+  // The index of times holds this and `error_count` to be tested in passing. A bare column would be searched for.
+  if (client != null) query = query.where(sql<boolean>`client || '' = ${client}`);
   if (since != null) query = query.where('last_at', '>=', since);
   if (until != null) query = query.where('first_at', '<', until);
-  if (withErrors) query = query.where('error_count', '>', 0);
+  if (withErrors) query = query.where(sql<boolean>`error_count + 0 > 0`);
   if (live != null) {
     const recent = Date.now() - FORGOTTEN_AFTER_MS;
     const isLive = sql<boolean>`(state <> 'ended' and (pid is not null or last_at > ${recent}))`;

@@ -109,6 +109,7 @@ function seqsByRun(runs: Run[], seqs: number[]): Map<Run, number[]> {
   const wanted = new Map<Run, number[]>();
   let next = 0;
   for (const run of runs) {
+    if (next === seqs.length) break;
     for (let seq = seqs[next]; seq !== undefined && seq <= run.last; seq = seqs[++next]) {
       if (seq >= run.first) wanted.getOrInsert(run, []).push(seq);
     }

@@ -23,7 +23,7 @@ export const migration: Migration = ({ serial, text, bytes, clustered }) => {
       revision bigint not null, sealed ${bytes} not null)`,
     'create unique index sessions_by_id on sessions (owner, id)',
     'create index sessions_by_id_end on sessions (owner, substr(id, length(id) - 3))',
-    'create index sessions_by_time on sessions (owner, last_at)',
+    'create index sessions_by_time on sessions (owner, last_at, client, error_count)',
     'create index sessions_by_project on sessions (owner, project_key, last_at)',
     'create index sessions_by_revision on sessions (owner, revision)',
     'create index sessions_by_parent on sessions (owner, parent_id) where parent_id is not null',
