@@ -3,7 +3,7 @@
  * The store takes the records a moment later, in batches large enough to be cheap, and the journal then lets go of
  * them. After a crash the next daemon stores what is left; what was stored already is refused by its id.
  */
-import { closeSync, fdatasync, ftruncateSync, openSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, constants, ftruncateSync, openSync, rmSync, write as writeAt, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { syncFolder } from '../home/files.ts';
@@ -15,7 +15,11 @@ import { sealFrame } from './frames.ts';
 const MAX_SEGMENT_BYTES = 8 * 1024 * 1024;
 /** A write starts at this many, without waiting for the rest that have arrived: they are read while the disk works. */
 const EARLY_WRITE_APPENDS = 12;
-const sync = promisify(fdatasync);
+/** Up to this many at a time, this thread writes: on a busy machine, waking another takes longer than the disk. */
+const MAX_CALM_APPENDS = 3;
+/** A write returns when it is on disk. */
+const NEW_SYNCED_FILE = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_DSYNC;
+const writeInPool = promisify(writeAt);
 
 interface Segment {
   path: string;
@@ -31,6 +35,7 @@ export type Release = () => void;
 export function openJournal(folder: string, sealer: Sealer) {
   let current: Segment | undefined;
   let gathering: { records: SessionRecord[]; appends: number; onFull(): void; written: Promise<Segment> } | undefined;
+  let lastAppends = 0;
   let lastWrite: Promise<unknown> = Promise.resolve();
 
   function remove(segment: Segment): void {
@@ -41,7 +46,7 @@ export function openJournal(folder: string, sealer: Sealer) {
   function writable(): Segment {
     if (current && current.bytes < MAX_SEGMENT_BYTES) return current;
     const path = join(folder, newEventId(Date.now()));
-    const next = { path, descriptor: openSync(path, 'wx', 0o600), bytes: 0, held: 0 };
+    const next = { path, descriptor: openSync(path, NEW_SYNCED_FILE, 0o600), bytes: 0, held: 0 };
     syncFolder(folder);
     if (current?.held === 0) remove(current);
     current = next;
@@ -60,11 +65,13 @@ export function openJournal(folder: string, sealer: Sealer) {
     const frame = sealFrame(sealer, records);
     const segment = writable();
     segment.held += appends;
+    const isCalm = Math.max(appends, lastAppends) <= MAX_CALM_APPENDS;
+    lastAppends = appends;
     try {
       for (let done = 0; done < frame.length; ) {
-        done += writeSync(segment.descriptor, frame, done, frame.length - done, segment.bytes + done);
+        const rest = [segment.descriptor, frame, done, frame.length - done, segment.bytes + done] as const;
+        done += isCalm ? writeSync(...rest) : (await writeInPool(...rest)).bytesWritten;
       }
-      await sync(segment.descriptor);
       // After a failed write the next one starts at the same place, so no frame follows a torn one.
       segment.bytes += frame.length;
       return segment;
