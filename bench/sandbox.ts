@@ -45,9 +45,10 @@ export function openSandbox(home: string, settings: Record<string, string> = {})
     command: (...args: string[]) => [NODE, LAUNCHER, ...args],
     hookline: (...args: string[]) => run([NODE, LAUNCHER, ...args]),
     /** Resolves when all is stored and searchable. */
-    async drained(): Promise<void> {
+    async drained(everyMs = 20): Promise<void> {
       const client = daemon();
-      while (((await (await client.request('/status')).json()) as { backlog: number }).backlog > 0) await Bun.sleep(20);
+      while (((await (await client.request('/status')).json()) as { backlog: number }).backlog > 0)
+        await Bun.sleep(everyMs);
     },
     /** The daemon's memory and CPU so far, from Linux's /proc. */
     resources() {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bench } from '../bench.ts';
 import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
@@ -11,30 +11,51 @@ import { NODE, type Sandbox } from '../sandbox.ts';
 const YARDSTICKS = join(import.meta.dir, '../yardsticks');
 const CCUSAGE = join(YARDSTICKS, 'node_modules/.bin/ccusage');
 const PROBE_GAP_MS = 10;
+const NOTICE_MS = 300;
 
 const threeRuns = <Run extends { ms: number }>(run: () => Run) =>
   [run(), run(), run()].sort((a, b) => a.ms - b.ms)[1] as Run;
 
-async function measureGuardDuringImport(bench: Bench, name: string, transcripts: string): Promise<void> {
-  await using sandbox = bench.sandbox();
-  writeRules(sandbox);
-  sandbox.hookline('up');
-  // As for a user whose agents are at work, the daemon has seen calls before.
-  let rounds = 0;
-  await probeGuard(sandbox.paths.socket, 0, () => ++rounds > 200);
-  const importing = Bun.spawn(sandbox.command('import', transcripts), {
-    env: sandbox.env,
-    stdout: 'ignore',
-    stderr: 'ignore',
-  });
-  const samples = await probeGuard(sandbox.paths.socket, PROBE_GAP_MS, () => importing.exitCode !== null);
-  check(importing.exitCode === 0, 'the import');
-  const { median, p99 } = timingOf(samples);
-  report(
-    `guard during the import of ${name}`,
-    { answers: samples.length, 'median ms': median, 'p99 ms': p99 },
-    { figure: 'p99 ms', atMost: 10 },
-  );
+/** Each starts an import, and resolves when all of it is searchable. */
+const WAYS_IN = {
+  async 'the daemon finds'(sandbox: Sandbox, transcripts: string): Promise<void> {
+    const [from, to] = [join(transcripts, 'projects'), join(sandbox.home, '.claude/projects/moved')];
+    renameSync(from, to);
+    await Bun.sleep(NOTICE_MS);
+    await sandbox.drained(NOTICE_MS);
+    renameSync(to, from);
+  },
+  // As this daemon's first command, it also has GraphQL loaded.
+  async '`import` reads'(sandbox: Sandbox, transcripts: string): Promise<void> {
+    const options = { env: sandbox.env, stdout: 'ignore', stderr: 'ignore' } as const;
+    check((await Bun.spawn(sandbox.command('import', transcripts), options).exited) === 0, 'the import');
+  },
+};
+
+async function measureGuardDuringImport(bench: Bench, name: string, transcripts: string, tokens: number) {
+  for (const [way, start] of Object.entries(WAYS_IN).slice(0, bench.quick ? 1 : undefined)) {
+    await using sandbox = bench.sandbox();
+    writeRules(sandbox);
+    mkdirSync(join(sandbox.home, '.claude/projects'), { recursive: true });
+    sandbox.hookline('up');
+    // As for a user whose agents are at work, the daemon has seen calls before.
+    let rounds = 0;
+    await probeGuard(sandbox.paths.socket, 0, () => ++rounds > 200);
+    const importing = start(sandbox, transcripts);
+    const samples = await probeGuard(
+      sandbox.paths.socket,
+      PROBE_GAP_MS,
+      () => Bun.peek.status(importing) !== 'pending',
+    );
+    await importing;
+    check(JSON.parse(sandbox.hookline('usage', '--json').stdout).totals.outputTokens === tokens, 'the total');
+    const { median, p99 } = timingOf(samples);
+    report(
+      `guard while ${way} ${name}`,
+      { answers: samples.length, 'median ms': median, 'p99 ms': p99, 'most ms': Math.max(...samples) },
+      { figure: 'p99 ms', atMost: 10 },
+    );
+  }
 }
 
 async function measureRest(sandbox: Sandbox, name: string, seconds: number): Promise<void> {
@@ -79,7 +100,7 @@ async function measureGenerated(bench: Bench, size: Size): Promise<void> {
   const targets = bench.quick ? [] : [{ figure: 'times faster', atLeast: 5 }];
   report(`cost report on ${name}`, { 'median ms': reportMs, 'times faster': theirs.ms / reportMs }, ...targets);
   if (!bench.quick) await measureRest(sandbox, `${size.sessions} transcripts`, 30);
-  await measureGuardDuringImport(bench, name, transcripts);
+  await measureGuardDuringImport(bench, name, transcripts, outputTokens);
 }
 
 async function measureReal(bench: Bench, folder: string): Promise<void> {

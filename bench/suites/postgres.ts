@@ -42,7 +42,7 @@ async function measureForwarding(bench: Bench, postgres: Postgres, plan: TeamLoa
   };
   await warmUp.send(url, tokens);
   const [bytesBefore, { cpuMs }] = [await bytes(), replica.resources()];
-  const ms = await elapsedMs(() => load.send(url, tokens).then(replica.drained));
+  const ms = await elapsedMs(() => load.send(url, tokens).then(() => replica.drained()));
   const after = replica.resources();
   check(Number(replica.sql('select count(*) from hooks')) === warmUp.events + load.events, 'the count of hooks');
   report(plan.name, {

@@ -15,7 +15,7 @@ export async function openBulkWorker(store: Store, stopped: AbortSignal) {
 
   async function write<Result>(work: () => Promise<Result>): Promise<Result> {
     if (stopped.aborted) throw new Problem('unavailable', 'Hookline is stopping. Run the command again.');
-    return (store.yieldTo?.(work) ?? work()).catch((cause) => {
+    return store.yieldTo(work).catch((cause) => {
       throw new Problem('unavailable', `The store cannot be written: ${messageOf(cause)}`, { cause });
     });
   }

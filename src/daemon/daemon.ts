@@ -47,7 +47,7 @@ export async function startDaemon(home: Home, env: Environment): Promise<Daemon>
   const intake = part(createIntake(home, store, master, config, env));
   intake.stored.subscribe(({ placed }) => housekeeper.nudge(placed.length));
   part(startExporter({ home, store, intake, config }));
-  const follower = part(followTranscripts(home, store, intake, config, env));
+  const follower = part(followTranscripts(home, store, intake, housekeeper, config, env));
   const guard = await openGuard({
     home,
     env,

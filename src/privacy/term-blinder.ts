@@ -9,7 +9,10 @@ const WORDS_PER_BLOCK = 4;
  */
 export function createTermBlinder(key: Uint8Array) {
   const cipher = createCipheriv('aes-256-ecb', subkey(key, 'search terms'), null).setAutoPadding(false);
-  return (owner: number, terms: ArrayLike<number>): Uint32Array => {
+  return (owner: number, some: ArrayLike<number>, more: number[] = []): Uint32Array => {
+    const terms = new Int32Array(some.length + more.length);
+    terms.set(some);
+    terms.set(more, some.length);
     const blocks = new Int32Array(terms.length * WORDS_PER_BLOCK);
     for (let index = 0; index < terms.length; index++) {
       blocks[index * WORDS_PER_BLOCK] = terms[index] as number;

@@ -6,21 +6,18 @@ import { createChannel } from '../model/channel.ts';
 import type { SessionRecord } from '../model/item.ts';
 import { messageOf } from '../model/problem.ts';
 import type { Sealer } from '../privacy/sealer.ts';
-import { commit, type Deriver, type Parcel, withBodies } from '../store/commit.ts';
-import type { OpenSession, PlacedRecord } from '../store/merge/batch.ts';
+import { type Committed, type Parcel, withBodies } from '../store/commit.ts';
 import { openDetails } from '../store/session-details.ts';
 import { sessionRowOf } from '../store/session-row.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
+import { createCommitThread } from './commit-thread.ts';
 import { captureOf, hasCaptureRules, startIn, startNamedBy, underCapture } from './policy.ts';
 import { PROBE, takeProbes } from './probes.ts';
 import { type Start, savedStart } from './session-files.ts';
 
-/** What one commit added. The bodies of imported entries may be empty. */
-export interface Stored {
+/** What one commit added. */
+export interface Stored extends Pick<Committed, 'placed' | 'sessions'> {
   owner: number;
-  placed: PlacedRecord[];
-  /** Every session that changed, as it is now. */
-  sessions: OpenSession[];
 }
 
 export const parcelsOf = (records: SessionRecord[]): Parcel[] =>
@@ -36,7 +33,8 @@ const MAX_REMEMBERED_STARTS = 10_000;
 /** The last step of every way in: applies the privacy settings, commits, and tells the listeners. */
 export function createCommitter(home: Home, store: Store, master: Sealer, config: () => Config) {
   const stored = createChannel<Stored>((error) => log(home, `A listener failed: ${messageOf(error)}`));
-  const derivers: Deriver[] = [];
+  const thread = createCommitThread(store);
+  const derivers = new Map<string, () => boolean>();
   /** Where sessions began that have no row: an excluded one never gets one, and any other only with its first commit. */
   const starts = new LRUCache<string, Start>({ max: MAX_REMEMBERED_STARTS });
 
@@ -66,15 +64,17 @@ export function createCommitter(home: Home, store: Store, master: Sealer, config
   return {
     stored,
     screen,
-    /** Adds a step to every commit's transaction. */
-    derive: (deriver: Deriver): void => void derivers.push(deriver),
-    async commit(owner: number, parcels: Parcel[]): Promise<Stored> {
+    /** While it is wanted, every commit's transaction calls the `derive` of the module at this URL. */
+    derive: (url: string, isWanted = () => true): void => void derivers.set(url, isWanted),
+    close: thread.close,
+    async commit(owner: number, parcels: Parcel[]): Promise<Committed> {
       parcels = await takeProbes(store, parcels);
       if (hasCaptureRules(config())) parcels = await screen(owner, parcels);
-      const { placed, sessions } = await commit(store, owner, parcels, derivers);
-      const result = { owner, placed, sessions: [...sessions.values()] };
-      if (placed.length > 0) stored.publish(result);
-      return result;
+      const wanted = [...derivers].flatMap(([url, isWanted]) => (isWanted() ? url : []));
+      const committed = await thread.commit(owner, parcels, wanted);
+      const { placed, sessions } = committed;
+      if (placed.length > 0) stored.publish({ owner, placed, sessions });
+      return committed;
     },
   };
 }

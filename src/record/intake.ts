@@ -3,8 +3,7 @@
  * queued before can be queried. Between the two lies the journal (journal.ts). A shared store has none, since its
  * daemons keep no state: there `accept` waits for the commit.
  *
- * Commits run one at a time on this thread, each small enough to keep hooks waiting for only a few milliseconds, and
- * live records go before imported ones.
+ * Commits run one at a time, and live records go before imported ones.
  */
 
 import { existsSync, readFileSync, rmSync } from 'node:fs';
@@ -16,10 +15,10 @@ import type { SessionRecord } from '../model/item.ts';
 import { codeOf, messageOf, Problem } from '../model/problem.ts';
 import { createTurns } from '../model/turns.ts';
 import type { Sealer } from '../privacy/sealer.ts';
-import type { Parcel } from '../store/commit.ts';
+import type { Committed, Parcel } from '../store/commit.ts';
 import { isOutage } from '../store/outage.ts';
 import { LOCAL_OWNER, type Store } from '../store/store.ts';
-import { createCommitter, parcelsOf, type Stored } from './committer.ts';
+import { createCommitter, parcelsOf } from './committer.ts';
 import { openFrames, type WaitingItem } from './frames.ts';
 import { openJournal } from './journal.ts';
 import { createLanes } from './lanes.ts';
@@ -201,7 +200,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       flushIn(GATHER_MS);
     },
     /** For records that their sender can send again, such as an import's, and for those whose place it must know. */
-    commit: (owner: number, parcels: Parcel[]): Promise<Stored> =>
+    commit: (owner: number, parcels: Parcel[]): Promise<Committed> =>
       store.shared
         ? committer.commit(owner, parcels)
         : inTurn(async () => {
@@ -224,6 +223,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
       await settled();
       clearTimeout(timer);
       await journal?.close();
+      await committer.close();
     },
   };
 }

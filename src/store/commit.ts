@@ -9,10 +9,11 @@ import type { Item, SessionRecord } from '../model/item.ts';
 import { createTurns, type InTurn } from '../model/turns.ts';
 import { copyOf, type Packed, packItems, unpackItems } from './block-format.ts';
 import type { Transaction } from './engine.ts';
-import { Batch, columnText, type OpenSession } from './merge/batch.ts';
+import { Batch, columnText, type OpenSession, type PlacedRecord } from './merge/batch.ts';
 import { mergeBatch } from './merge/merge-batch.ts';
 import { createSession } from './merge/sessions.ts';
 import { sealBlock } from './sealed-block.ts';
+import { type Bookmark, type DamagedLine, saveBookmark } from './sources.ts';
 import type { Store } from './store.ts';
 import type { BlockRow, Tables } from './tables.ts';
 import { forgottenUntil, inheritTombstones } from './tombstones.ts';
@@ -29,7 +30,9 @@ export interface Parcel {
   project?: string;
   /** The records' items, packed by a Worker. Their bodies, except those of prompts, may then be left empty. */
   packed?: Packed;
-  /** Runs in the same transaction, also when every record is refused. */
+  /** Where in its file this parcel ends. Like `alongside`, it takes effect also when every record is refused. */
+  bookmark?: Bookmark;
+  /** Runs in the same transaction. */
   alongside?: (tx: Transaction) => Promise<void>;
 }
 
@@ -83,7 +86,8 @@ async function admission(batch: Batch, parcels: Parcel[], sessions: Map<string, 
 }
 
 export function withBodies({ records, packed }: Parcel): SessionRecord[] {
-  const items = packed ? unpackItems(packed.bytes) : [];
+  if (!packed) return records;
+  const items = unpackItems(packed.bytes);
   return records.map((record, index) => ({ ...record, item: copyOf(items[index] ?? record.item) }));
 }
 
@@ -97,8 +101,8 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
 
   for (const parcel of parcels) {
     const admitted = parcel.records.map(admits);
-    const isWhole = admitted.every(Boolean);
-    const records = isWhole ? parcel.records : withBodies(parcel).filter((_, index) => admitted[index]);
+    const isAdmitted = (_: SessionRecord, index: number) => admitted[index];
+    const records = parcel.records.filter(isAdmitted);
     if (records.length === 0) continue;
     const session = sessions.get(parcel.sessionId) ?? (await createSession(batch, parcel.sessionId, parcel.client));
     sessions.set(parcel.sessionId, session);
@@ -112,7 +116,13 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
       batch.placed.push({ session, seq, record });
       return { seq, item: record.item };
     });
-    const packed = (isWhole && parcel.packed) || packItems(items.map(({ item }) => item));
+    const packed =
+      (records.length === admitted.length && parcel.packed) ||
+      packItems(
+        withBodies(parcel)
+          .filter(isAdmitted)
+          .map(({ item }) => item),
+      );
     // Hooks repeat the text of a transcript, so a session that has any gains by repacking the two together.
     const isFinal =
       packed === parcel.packed && row.hook_count === 0 && (packed.rawBytes >= MIN_PACKED_BYTES || !row.last_at);
@@ -123,16 +133,32 @@ async function archiveParcels(batch: Batch, parcels: Parcel[]): Promise<void> {
   await tx.put('named_items', names);
 }
 
-/** Derives a feature's own rows from a batch's placed records, in the same transaction. */
-export type Deriver = (batch: Batch) => Promise<void>;
+/** A feature derives its own rows from a batch's placed records, in the same transaction, by a module with this. */
+interface Deriver {
+  derive(batch: Batch): Promise<void>;
+}
 
-/** Returns the finished batch: `placed` has the records that were new. */
-export function commit(store: Store, owner: number, parcels: Parcel[], derivers: Deriver[] = []): Promise<Batch> {
+export interface Committed {
+  /** The records that were new. The bodies of imported entries may be empty. */
+  placed: PlacedRecord[];
+  /** Every session that changed, as it is now. */
+  sessions: OpenSession[];
+  /** The damaged lines in the bookmarks that were not known before. */
+  freshDamage: DamagedLine[];
+}
+
+/** `derivers` are the URLs of modules, since a commit may run in a Worker. */
+export async function commit(store: Store, owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> {
+  const modules: Deriver[] = await Promise.all(derivers.map((url) => import(url)));
   return inBatch(store, owner, async (batch) => {
     await archiveParcels(batch, parcels);
     if (batch.placed.length > 0) await mergeBatch(batch);
-    for (const derive of derivers) await derive(batch);
-    for (const parcel of parcels) await parcel.alongside?.(batch.tx);
-    return batch;
+    for (const { derive } of modules) await derive(batch);
+    const freshDamage: DamagedLine[] = [];
+    for (const { bookmark, alongside } of parcels) {
+      if (bookmark) freshDamage.push(...(await saveBookmark(store, batch.tx, owner, bookmark)));
+      await alongside?.(batch.tx);
+    }
+    return { placed: batch.placed, sessions: [...batch.sessions.values()], freshDamage };
   });
 }

@@ -60,8 +60,8 @@ export interface Engine {
   find: Transaction['find'];
   /** Durable when it resolves. */
   transact<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
-  /** Where writers exclude each other: keeps this thread's out, without blocking it, while a Worker writes. */
-  yieldTo?<Result>(bulkWork: () => Promise<Result>): Promise<Result>;
+  /** Where writers exclude each other, it keeps this thread's out, without blocking it, while a Worker writes. */
+  yieldTo<Result>(bulkWork: () => Promise<Result>): Promise<Result>;
   /** Transactions that lock the same name run one after another. On PostgreSQL the others run side by side. */
   lock(tx: Transaction, name: string): Promise<void>;
   close(): Promise<void>;

@@ -1,6 +1,6 @@
 import { partsOf } from '../clients/parts.ts';
 import type { Item } from '../model/item.ts';
-import type { Json } from '../model/json.ts';
+import type { Json, JsonObject } from '../model/json.ts';
 import type { Role } from '../model/part.ts';
 import { facetTerm } from '../privacy/terms.ts';
 import type { NumberedItem } from './sealed-block.ts';
@@ -28,9 +28,14 @@ function textOf(content: Json | undefined): string {
   return content === null ? '' : Object.values(content).map(textOf).join('\n');
 }
 
-export function searchableParts(client: SessionRow['client'], { seq, item }: NumberedItem): SearchablePart[] {
+/** `parsed` is the item's body, where the caller has that. */
+export function searchableParts(
+  client: SessionRow['client'],
+  { seq, item }: NumberedItem,
+  parsed?: JsonObject,
+): SearchablePart[] {
   try {
-    return partsOf(client, item).map(({ role, callId, content }) => ({
+    return partsOf(client, item, parsed).map(({ role, callId, content }) => ({
       seq,
       item,
       role,

@@ -3,6 +3,7 @@ import type { ReaderState, Stream } from '../model/transcript.ts';
 import type { Row, Transaction } from './engine.ts';
 import type { Store } from './store.ts';
 import { type Flag, flag } from './tables.ts';
+import { forgottenUntil } from './tombstones.ts';
 import { unlessDamaged } from './unless-damaged.ts';
 
 interface InStream {
@@ -44,6 +45,13 @@ export interface DamagedLine {
   reason: string;
 }
 
+/** How far a file has been read. */
+export interface Bookmark {
+  source?: { stream: Stream; cursor: Cursor; damage: DamagedLine[] };
+  /** Given at the file's end. */
+  finished?: { path: string; version: string };
+}
+
 const keyOf = (owner: number, { sessionId, name }: Stream): InStream => ({
   owner,
   session_id: sessionId,
@@ -71,7 +79,7 @@ export async function loadCursor({ db, sealer }: Store, owner: number, stream: S
   return row && openCursor(sealer, { ...key, ...row });
 }
 
-export async function saveCursor({ sealer }: Store, tx: Transaction, owner: number, stream: Stream, cursor: Cursor) {
+async function saveCursor({ sealer }: Store, tx: Transaction, owner: number, stream: Stream, cursor: Cursor) {
   const key = keyOf(owner, stream);
   const [saved] = await tx.find('sources', [...KEY], [Object.values(key)]);
   if ((saved?.step ?? 0) !== cursor.step - 1) throw new Error('its saved position changed while it was being read');
@@ -96,13 +104,7 @@ export async function redactCursors(
 }
 
 /** Returns those that were not known before. */
-export async function saveDamage(
-  { sealer }: Store,
-  tx: Transaction,
-  owner: number,
-  stream: Stream,
-  lines: DamagedLine[],
-) {
+async function saveDamage({ sealer }: Store, tx: Transaction, owner: number, stream: Stream, lines: DamagedLine[]) {
   if (lines.length === 0) return [];
   const key = keyOf(owner, stream);
   const known = new Set((await tx.find('damaged_lines', [...KEY], [Object.values(key)])).map((row) => row.line));
@@ -149,9 +151,20 @@ export async function countDamage({ db }: Store, owner: number): Promise<number>
 export const knownStreams = ({ db }: Store, owner: number): Promise<Stream[]> =>
   db.selectFrom('sources').select(['session_id as sessionId', 'stream as name']).where('owner', '=', owner).execute();
 
-export function markRead({ sealer }: Store, tx: Transaction, owner: number, path: string, version: string) {
+function markRead({ sealer }: Store, tx: Transaction, owner: number, path: string, version: string) {
   const row = { owner, key: sealer.fingerprint(path), version: sealer.fingerprint(version) };
   return tx.put('read_files', [row], ['owner', 'key']);
+}
+
+/** Returns the damaged lines that were not known before. */
+export async function saveBookmark(store: Store, tx: Transaction, owner: number, { source, finished }: Bookmark) {
+  if (finished) await markRead(store, tx, owner, finished.path, finished.version);
+  if (!source) return [];
+  const { stream, cursor, damage } = source;
+  // Of forgotten lines only the position is kept: a reader's state names their folder and title.
+  const isForgotten = cursor.at <= (await forgottenUntil(tx, owner, [stream.sessionId]))(stream.sessionId);
+  await saveCursor(store, tx, owner, stream, isForgotten ? { ...cursor, state: {}, damaged: 0 } : cursor);
+  return isForgotten ? [] : saveDamage(store, tx, owner, stream, damage);
 }
 
 /** For each file, whether this version of it has yet to be read to its end. */

@@ -22,7 +22,8 @@ const SWEEP_MS = 5000;
 const KEPT_MS = 3600_000;
 const PRUNE_MS = 60_000;
 
-function noteCommit({ tx, owner, revision, placed }: Batch): Promise<void> {
+/** @public Intake calls it in each commit. */
+export function derive({ tx, owner, revision, placed }: Batch): Promise<void> {
   const at = Date.now();
   const rows = [...Map.groupBy(placed, ({ session }) => session.row.sid)].map(([session, items]) => {
     return { owner, revision, session, first_seq: items[0]?.seq ?? 0, last_seq: items.at(-1)?.seq ?? 0, at };
@@ -97,7 +98,7 @@ export async function followCommits(store: Store, peers: Peers, intake: Intake, 
     for (const { id, revision } of await revisions()) void hear(id, revision);
   }
 
-  intake.derive(noteCommit);
+  intake.derive(import.meta.url);
   intake.stored.subscribe(({ owner, sessions }) => {
     const revision = sessions[0]?.row.revision ?? 0;
     void hear(owner, revision);

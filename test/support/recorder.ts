@@ -23,12 +23,13 @@ export async function openRecorder({ beforeCommit = (_parcels) => {}, engine = e
   const store = await openStore(paths, key, engine);
   const intake = createIntake(paths, store, createSealer(key), config, env);
   const warnings = [];
+  const sketches = [];
   async function commit(parcels) {
     beforeCommit(parcels);
     return intake.commit(owner, parcels);
   }
   const follower = createFollower(
-    { store, owner, commit, hasLiveEvents: () => false, warn: (message) => warnings.push(message) },
+    { store, owner, commit, onSketch: (sketch) => sketches.push(sketch), warn: (message) => warnings.push(message) },
     config,
     env,
   );
@@ -39,7 +40,9 @@ export async function openRecorder({ beforeCommit = (_parcels) => {}, engine = e
     home,
     store,
     follower,
+    intake,
     warnings,
+    sketches,
     rows,
     session,
     write(file, content, options) {

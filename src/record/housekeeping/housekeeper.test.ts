@@ -72,6 +72,28 @@ test('events that come one by one share a chunk', async () => {
   expect(rig.indexRows('select count(*) from chunks')).toEqual([1]);
 });
 
+test.each([
+  ['all', () => true],
+  ['every other one', (_, index) => index % 2 === 0],
+])("with %s of an import's sketches, a search finds what it does from the archive", async (_, isKept) => {
+  await using rig = await open();
+  const session = claudeSession();
+  const entries = Array.from({ length: 60 }, (_, n) => [
+    session.prompt(`needle word${n} ${prose(12_000, n)}`),
+    session.call(`m${n}`, {}, `c${n}`, `find word${n}`),
+    session.result(`c${n}`, `needle ${prose(9000, 100 + n)}`),
+  ]).flat();
+  await rig.import(rig.write(session.file, jsonLines(entries)));
+  expect(rig.sketches.length).toBeGreaterThan(4);
+  for (const sketch of rig.sketches.filter(isKept)) rig.housekeeper.offer(sketch);
+
+  const filters = [{}, { tool: 'Bash' }, { role: 'user' }, { project: '/work/shop' }];
+  const counts = () => Promise.all([...filters.map((filter) => rig.count('needle', filter)), rig.count('word59')]);
+  expect(await counts()).toEqual([120, 60, 60, 120, 2]);
+  await rig.housekeeper.rebuildIndex();
+  expect(await counts()).toEqual([120, 60, 60, 120, 2]);
+});
+
 test('a session whose project turns out to be another is found under that one', async () => {
   await using rig = await open();
   await rig.prompt('s', `needle ${prose(200_000)}`, START, '/work/later');

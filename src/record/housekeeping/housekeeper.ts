@@ -13,9 +13,14 @@ import { IndexDamage, type SearchIndex } from '../../store/search-index.ts';
 import type { Store } from '../../store/store.ts';
 import type { Job } from './housekeeping.worker.ts';
 import { createJobRunner } from './job-runner.ts';
+import type { Sketch } from './sketch.ts';
 
 /** Commits that come within this time are indexed together. */
 const INDEX_DELAY_MS = 200;
+/** Each step rewrites a part of the index, so under a flood or an import there are fewer. A search starts one at once. */
+const BUSY_INDEX_DELAY_MS = 800;
+/** While the indexer is behind, sketches wait up to this many terms. */
+const MAX_SKETCHED_TERMS = 4_000_000;
 /** A session that gained nothing between two rounds is quiet. */
 const ROUND_MS = 5000;
 const RETRY_MS = 30_000;
@@ -34,6 +39,8 @@ export function startHousekeeper(home: Home, store: Store) {
   let indexTimer: Timer | undefined;
   let roundTimer: Timer | undefined;
   let lengths = new Map<number, number>();
+  const sketches: Sketch[] = [];
+  let sketchedTerms = 0;
   let wasNudged = false;
   let newItems = 0;
   let isIndexStale = false;
@@ -41,10 +48,16 @@ export function startHousekeeper(home: Home, store: Store) {
   let isClosed = false;
   let failure: string | undefined;
 
+  function takeSketches(): Sketch[] {
+    sketchedTerms = 0;
+    return sketches.splice(0);
+  }
+
   async function finish(job: Job): Promise<void> {
     isUntidy = job.kind !== 'tidy';
     scheduleRound(ROUND_MS);
-    while (!isClosed && !(await jobs.run(job)));
+    const jobNow = () => (job.kind === 'index' ? { ...job, sketches: takeSketches() } : job);
+    while (!isClosed && !(await jobs.run(jobNow)));
   }
 
   function noteFailure(error: unknown): void {
@@ -68,7 +81,7 @@ export function startHousekeeper(home: Home, store: Store) {
   }
 
   /** Resolves when all that is committed now is searchable. */
-  const indexAll = () => finish({ kind: 'index' });
+  const indexAll = () => finish({ kind: 'index', sketches: [] });
 
   async function round(): Promise<void> {
     const wasQuiet = !wasNudged;
@@ -107,12 +120,15 @@ export function startHousekeeper(home: Home, store: Store) {
     wasNudged = true;
     isIndexStale = true;
     if (isClosed || failure) return;
-    indexTimer ??= setTimeout(async () => {
-      isIndexStale = false;
-      await indexAll().catch(noteFailure);
-      indexTimer = undefined;
-      if (isIndexStale) nudge();
-    }, INDEX_DELAY_MS);
+    indexTimer ??= setTimeout(
+      async () => {
+        isIndexStale = false;
+        await indexAll().catch(noteFailure);
+        indexTimer = undefined;
+        if (isIndexStale) nudge();
+      },
+      newItems > BUSY_ITEMS ? BUSY_INDEX_DELAY_MS : INDEX_DELAY_MS,
+    );
   }
 
   async function startAnew(damage: unknown): Promise<void> {
@@ -132,6 +148,7 @@ export function startHousekeeper(home: Home, store: Store) {
   }
 
   async function rebuildIndex(): Promise<void> {
+    takeSketches();
     await jobs.reset();
     await indexAll();
   }
@@ -139,6 +156,10 @@ export function startHousekeeper(home: Home, store: Store) {
   scheduleRound(0);
   return {
     nudge,
+    offer(sketch: Sketch): void {
+      for (const { terms } of sketch.chunks) sketchedTerms += terms.length;
+      if (sketchedTerms <= MAX_SKETCHED_TERMS) sketches.push(sketch);
+    },
     backlog,
     indexAll,
     rebuildIndex,
@@ -160,6 +181,7 @@ export function startHousekeeper(home: Home, store: Store) {
 
     /** For sessions that are gone from the store, or whose items have changed. Those that remain are indexed again. */
     async dropFromIndex(sessions: number[]): Promise<void> {
+      takeSketches();
       await finish({ kind: 'drop', sessions }).catch(rebuildIndex);
       nudge();
     },

@@ -10,6 +10,7 @@ import { releaseSpace } from '../../store/sqlite/upkeep.ts';
 import { storeOn } from '../../store/store.ts';
 import { giveWay } from '../give-way.ts';
 import { createIndexer } from './indexer.ts';
+import type { Sketch } from './sketch.ts';
 
 export interface WorkerSetup {
   home: Home;
@@ -18,7 +19,7 @@ export interface WorkerSetup {
 }
 
 export type Job =
-  | { kind: 'index' }
+  | { kind: 'index'; sketches: Sketch[] }
   /** Repacks these sessions for a short while. */
   | { kind: 'repack'; sessions: number[] }
   | { kind: 'tidy' }
@@ -56,7 +57,7 @@ async function open({ home, address, dataKey }: WorkerSetup) {
 
   async function perform(job: Job): Promise<boolean> {
     if (job.kind === 'index' || job.kind === 'repack') {
-      const isDone = await (job.kind === 'index' ? indexStep() : repackStep(new Set(job.sessions)));
+      const isDone = await (job.kind === 'index' ? indexStep(job.sketches) : repackStep(new Set(job.sessions)));
       // Copying the log into the file here leaves the thread that answers hooks little of that to do.
       if (!store.shared) await sql`pragma wal_checkpoint(passive)`.execute(store.db);
       return isDone;

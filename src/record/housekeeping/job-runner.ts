@@ -33,9 +33,9 @@ export function createJobRunner(setup: WorkerSetup, clearIndex: () => Promise<vo
 
   return {
     /** Returns whether the job is done. A damaged index is emptied, and so filled again by the next jobs. */
-    run: (job: Job): Promise<boolean> =>
+    run: (jobNow: () => Job): Promise<boolean> =>
       inTurn(async () => {
-        const outcome = await send(job);
+        const outcome = await send(jobNow());
         if ('isDone' in outcome) return outcome.isDone;
         if (outcome.isIndexDamaged) await reset();
         throw new Error(outcome.error);

@@ -1,19 +1,16 @@
 /**
- * Commits what the reading Worker delivers, in order, a few milliseconds at a time. A piece's records, cursor and
+ * Commits what the reading Worker delivers, in order. A piece's records, cursor and
  * damage go in one transaction. When a piece fails, the rest of its file is dropped and other files go on.
  */
 import { messageOf } from '../../model/problem.ts';
-import type { Parcel } from '../../store/commit.ts';
-import type { Transaction } from '../../store/engine.ts';
-import { type DamagedLine, markRead, saveCursor, saveDamage } from '../../store/sources.ts';
+import type { Committed, Parcel } from '../../store/commit.ts';
 import type { Store } from '../../store/store.ts';
-import { forgottenUntil } from '../../store/tombstones.ts';
+import { placeSketch, type Sketch } from '../housekeeping/sketch.ts';
 import { list, type Progress } from './progress.ts';
 import type { Delivery } from './protocol.ts';
 
-/** A commit holds up the thread that answers hooks. While none come, larger ones cost much less per record. */
-const RECORDS_BESIDE_HOOKS = 60;
-const RECORDS_ALONE = 1200;
+/** Large commits cost much less per record, and live events wait for one to end before they can be queried. */
+const RECORDS_PER_COMMIT = 1500;
 /** What a piece costs apart from its records. */
 const RECORDS_PER_PIECE = 30;
 const BULK_BYTES = 4 * 1024 * 1024;
@@ -24,8 +21,8 @@ export interface Destination {
   store: Store;
   owner: number;
   /** Stores the parcels in one transaction, behind live events. */
-  commit(parcels: Parcel[]): Promise<unknown>;
-  hasLiveEvents(): boolean;
+  commit(parcels: Parcel[]): Promise<Committed>;
+  onSketch(sketch: Sketch): void;
   warn(message: string): void;
 }
 
@@ -33,27 +30,26 @@ interface Waiting {
   delivery: Delivery;
   progress: Progress;
   done: PromiseWithResolvers<boolean>;
-  freshDamage?: DamagedLine[];
 }
 
-export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: Destination) {
+function parcelOf({ delivery: { path, parcel, source, end } }: Waiting): Parcel {
+  const finished = end?.kind === 'read' ? { path, version: end.version } : undefined;
+  return { sessionId: '', client: 'bridge', records: [], ...parcel, bookmark: { source, finished } };
+}
+
+export function createDeliveries({ commit, onSketch, warn }: Destination) {
   const queue: Waiting[] = [];
   const failedFiles = new Map<string, string>();
   let draining: Promise<void> | undefined;
 
-  function parcelOf(waiting: Waiting): Parcel {
-    const { path, parcel, source, end } = waiting.delivery;
-    async function alongside(tx: Transaction): Promise<void> {
-      if (source) {
-        const { stream, cursor, damage } = source;
-        // Of forgotten lines only the position is kept: a reader's state names their folder and title.
-        const isForgotten = cursor.at <= (await forgottenUntil(tx, owner, [stream.sessionId]))(stream.sessionId);
-        await saveCursor(store, tx, owner, stream, isForgotten ? { ...cursor, state: {}, damaged: 0 } : cursor);
-        waiting.freshDamage = isForgotten ? [] : await saveDamage(store, tx, owner, stream, damage);
-      }
-      if (end?.kind === 'read') await markRead(store, tx, owner, path, end.version);
+  async function commitTogether(group: Waiting[]): Promise<void> {
+    const { placed, freshDamage } = await commit(group.map(parcelOf));
+    for (const { file, line, reason } of freshDamage) warn(`Skipped a damaged line: ${file}:${line} is ${reason}.`);
+    const places = new Map(placed.map((place) => [place.record, place]));
+    for (const { chunks, parcel } of group.map(({ delivery }) => delivery)) {
+      const sketch = chunks && parcel && placeSketch(chunks, parcel.records, places);
+      if (sketch) onSketch(sketch);
     }
-    return { sessionId: '', client: 'bridge', records: [], ...parcel, alongside };
   }
 
   async function commitAll(group: Waiting[]): Promise<void> {
@@ -61,7 +57,7 @@ export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: 
       ({ delivery: { path, parcel, end } }) => !failedFiles.has(path) && (parcel || end?.kind === 'read'),
     );
     try {
-      if (wanted.length > 0) await commit(wanted.map(parcelOf));
+      if (wanted.length > 0) await commitTogether(wanted);
     } catch (error) {
       if (group.length > 1) {
         for (const waiting of group) await commitAll([waiting]);
@@ -72,14 +68,10 @@ export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: 
     for (const waiting of group) report(waiting);
   }
 
-  function report({ delivery: { path, bytes, parcel, end }, progress, done, freshDamage }: Waiting): void {
+  function report({ delivery: { path, bytes, parcel, end }, progress, done }: Waiting): void {
     const failure = failedFiles.get(path);
     progress.bytesRead += bytes;
-    if (!failure) {
-      progress.entries += parcel?.records.length ?? 0;
-      for (const { file, line, reason } of freshDamage ?? [])
-        warn(`Skipped a damaged line: ${file}:${line} is ${reason}.`);
-    }
+    if (!failure) progress.entries += parcel?.records.length ?? 0;
     if (end) {
       progress.filesRead++;
       failedFiles.delete(path);
@@ -92,13 +84,12 @@ export function createDeliveries({ store, owner, commit, hasLiveEvents, warn }: 
 
   /** How many of the waiting pieces fill one commit; 0 if all of them do not. */
   function fullGroupSize(): number {
-    const limit = hasLiveEvents() ? RECORDS_BESIDE_HOOKS : RECORDS_ALONE;
     let records = 0;
     return (
       1 +
       queue.findIndex(({ delivery }) => {
         records += (delivery.parcel?.records.length ?? 0) + RECORDS_PER_PIECE;
-        return records >= limit;
+        return records >= RECORDS_PER_COMMIT;
       })
     );
   }

@@ -1,7 +1,5 @@
 import type { FoundFile } from './discovery.ts';
-import type { Delivery, FileEnd } from './protocol.ts';
-
-type Piece = Pick<Delivery, 'parcel' | 'source' | 'end'>;
+import type { Delivery, FileEnd, Piece } from './protocol.ts';
 
 /** Bounds what waits for the main thread. A parcel is packed by then, to about a fifth of its 256 KB. */
 const MAX_UNCOMMITTED_DELIVERIES = 96;

@@ -1,7 +1,7 @@
 // Runs readings of folders and files through one Worker, which starts on demand and ends when it has had no work.
-import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Config } from '../../home/config.ts';
 import { messageOf } from '../../model/problem.ts';
+import { startWorker, type WorkerLink } from '../../model/worker-link.ts';
 import { openDetails, projectIn } from '../../store/session-details.ts';
 import { sessionRowOf } from '../../store/session-row.ts';
 import { knownStreams, loadCursor, whichUnread } from '../../store/sources.ts';
@@ -23,7 +23,7 @@ export function createImporter(destination: Destination, config: () => Config) {
   const { store, owner } = destination;
   const deliveries = createDeliveries(destination);
   const running = new Map<number, Progress>();
-  let reader: { worker: Worker; calls: BirpcReturn<ReaderCalls, FollowerCalls> } | undefined;
+  let reader: WorkerLink<ReaderCalls> | undefined;
   let idleTimer: Timer | undefined;
   let lastId = 0;
   let isClosed = false;
@@ -53,29 +53,12 @@ export function createImporter(destination: Destination, config: () => Config) {
     unreadable: (job, file, reason) => list(progressOf(job).failures, { file, reason }),
   };
 
-  function endReader(reason: string): void {
-    reader?.calls.$close(new Error(reason));
-    reader?.worker.terminate();
-    reader = undefined;
-  }
-
-  function startReader() {
-    const worker = new Worker(new URL('./reader.worker.ts', import.meta.url));
-    worker.addEventListener('error', ({ message }) => reader?.worker === worker && endReader(message));
-    const calls = createBirpc<ReaderCalls, FollowerCalls>(answers, {
-      post: (data) => reader?.worker === worker && worker.postMessage(data),
-      on: (hear) => worker.addEventListener('message', ({ data }) => reader?.worker === worker && hear(data)),
-      timeout: -1,
-    });
-    return { worker, calls };
-  }
-
   async function run(progress: Progress, paths: string[], isNamed: boolean): Promise<Progress> {
     clearTimeout(idleTimer);
     running.set(progress.id, progress);
     try {
       if (isClosed) throw new Error('Hookline is stopping');
-      reader ??= startReader();
+      if (!reader || reader.hasEnded()) reader = startWorker(new URL('./reader.worker.ts', import.meta.url), answers);
       await reader.calls.read({ id: progress.id, paths, isNamed, config: config() });
     } catch (error) {
       await deliveries.drained();
@@ -83,7 +66,7 @@ export function createImporter(destination: Destination, config: () => Config) {
     }
     running.delete(progress.id);
     progress.isDone = true;
-    if (running.size === 0) idleTimer = setTimeout(endReader, WORKER_IDLE_MS, 'idle').unref();
+    if (running.size === 0) idleTimer = setTimeout(() => reader?.end(), WORKER_IDLE_MS).unref();
     return progress;
   }
 
@@ -96,7 +79,7 @@ export function createImporter(destination: Destination, config: () => Config) {
     /** What was delivered is still committed, and the next reading goes on from there. */
     async close(): Promise<void> {
       isClosed = true;
-      endReader('Hookline is stopping');
+      reader?.end();
       await deliveries.drained();
     },
   };

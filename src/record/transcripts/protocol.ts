@@ -2,7 +2,8 @@
 import type { Config } from '../../home/config.ts';
 import type { Stream } from '../../model/transcript.ts';
 import type { Parcel } from '../../store/commit.ts';
-import type { Cursor, DamagedLine } from '../../store/sources.ts';
+import type { Bookmark, Cursor } from '../../store/sources.ts';
+import type { PlainChunk } from '../housekeeping/chunker.ts';
 
 export interface Job {
   id: number;
@@ -23,11 +24,15 @@ export interface Delivery {
   path: string;
   /** How many of the file's bytes it covers. */
   bytes: number;
-  parcel?: Omit<Parcel, 'alongside'>;
-  source?: { stream: Stream; cursor: Cursor; damage: DamagedLine[] };
+  parcel?: Omit<Parcel, 'bookmark' | 'alongside'>;
+  /** The search terms of the parcel's records. */
+  chunks?: PlainChunk[];
+  source?: Bookmark['source'];
   /** On the file's last piece. */
   end?: FileEnd;
 }
+
+export type Piece = Omit<Delivery, 'path' | 'bytes'>;
 
 /** A file is `passed` over when it is gone, or another job has just read it. */
 export type FileEnd =

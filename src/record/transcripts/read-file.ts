@@ -10,7 +10,7 @@ import type { FoundFile } from './discovery.ts';
 import { type Identity, identify } from './identify.ts';
 import { FILE_START, type Line, linesOf, type Position } from './lines.ts';
 import { hashOfLine, parseEntry, rescueEntry } from './parse-line.ts';
-import type { Delivery } from './protocol.ts';
+import type { Piece } from './protocol.ts';
 import { type OpenStream, parcelOf, StreamIntake } from './stream-intake.ts';
 
 export interface Outlet {
@@ -18,7 +18,7 @@ export interface Outlet {
   open(identity: Identity, at: number): Promise<OpenStream | undefined>;
   archivedLines(stream: Stream): Promise<string[]>;
   /** Waits while the main thread is behind. `offset` is how far the file has been read. */
-  send(piece: Pick<Delivery, 'parcel' | 'source'>, offset: number): Promise<void>;
+  send(piece: Piece, offset: number): Promise<void>;
 }
 
 /** A large output is archived once, so its writer gets this long to finish. */

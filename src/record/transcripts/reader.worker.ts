@@ -1,10 +1,10 @@
 /**
- * All the bulk work on transcripts: finding, reading, redacting, parsing and packing. The main thread only commits.
+ * All the bulk work on transcripts: finding, reading, redacting, parsing and packing.
  * Jobs take turns file by file, so a live session does not wait for a long import, and no two read one stream at once.
  */
-import { createBirpc } from 'birpc';
 import { projectOf } from '../../home/project.ts';
 import { codeOf, messageOf } from '../../model/problem.ts';
+import { answerCalls } from '../../model/worker-link.ts';
 import { createRedactor, type Redactor } from '../../privacy/redactor.ts';
 import { giveWay } from '../give-way.ts';
 import { captureOf } from '../policy.ts';
@@ -15,7 +15,6 @@ import { type FileEnd, type FollowerCalls, type Job, type ReaderCalls, streamKey
 import { type Outlet, readFile } from './read-file.ts';
 import type { OpenStream } from './stream-intake.ts';
 
-declare const self: Worker;
 giveWay();
 
 const FILES_PER_QUESTION = 250;
@@ -106,11 +105,4 @@ async function read(job: Job): Promise<void> {
   await Promise.all(stored);
 }
 
-const follower = createBirpc<FollowerCalls, ReaderCalls>(
-  { read },
-  {
-    post: (data) => self.postMessage(data),
-    on: (hear) => self.addEventListener('message', ({ data }) => hear(data)),
-    timeout: -1,
-  },
-);
+const follower = answerCalls<ReaderCalls, FollowerCalls>({ read });

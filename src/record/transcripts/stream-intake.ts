@@ -12,11 +12,12 @@ import type { Redactor } from '../../privacy/redactor.ts';
 import { packItems } from '../../store/block-format.ts';
 import type { Cursor, DamagedLine } from '../../store/sources.ts';
 import { collectAfter } from '../collect-after.ts';
+import { createSketcher } from '../housekeeping/sketch.ts';
 import { type Capture, underCapture } from '../policy.ts';
 import type { FoundFile } from './discovery.ts';
 import type { Line, Position } from './lines.ts';
 import { damageOf, hashOfLine, type Parsed } from './parse-line.ts';
-import type { Delivery } from './protocol.ts';
+import type { Piece } from './protocol.ts';
 import { readingOf } from './reading-of.ts';
 
 const PARCEL_BYTES = 256 * 1024;
@@ -34,7 +35,7 @@ export interface OpenStream {
   capture: Capture;
 }
 
-export function parcelOf({ client, stream, project }: OpenStream, records: SessionRecord[]): Delivery['parcel'] {
+export function parcelOf({ client, stream, project }: OpenStream, records: SessionRecord[]): Piece['parcel'] {
   const packed = records.length > 0 ? packItems(records.map((record) => record.item)) : undefined;
   // The commit reads no body but a prompt's, which gives the session its title.
   for (const { item, facts } of records)
@@ -50,6 +51,7 @@ export class StreamIntake {
   #last?: Line;
   #hasAdded = false;
   readonly #archived?: Map<string, number>;
+  readonly #sketcher?: ReturnType<typeof createSketcher>;
 
   /** `start` is where the stream begins in the file. Give `archived` when the file is read again from there. */
   constructor(
@@ -58,6 +60,7 @@ export class StreamIntake {
     readonly start: Position,
     archived?: string[],
   ) {
+    if (open.cursor.step === 0 && open.capture === 'content') this.#sketcher = createSketcher();
     if (!archived) return;
     this.#archived = new Map();
     for (const hash of archived) this.#archived.set(hash, (this.#archived.get(hash) ?? 0) + 1);
@@ -88,6 +91,7 @@ export class StreamIntake {
     if (project && facts.some((fact) => fact.kind === 'session' && fact.cwd)) item.meta = { project };
     const [record] = underCapture(capture, [{ sessionId: stream.sessionId, client, item, facts }]);
     if (!record) return;
+    this.#sketcher?.add(this.#records.length, record, entry);
     this.#records.push(record);
     this.#characters += body.length;
     this.#hasAdded = true;
@@ -104,7 +108,7 @@ export class StreamIntake {
   }
 
   /** What has gathered since the last call. */
-  take(isEnd: boolean): Pick<Delivery, 'parcel' | 'source'> {
+  take(isEnd: boolean): Piece {
     const { stream, cursor } = this.open;
     const last = this.#last;
     // An older copy must not pull the cursor back, or the full file would repeat what follows it.
@@ -116,7 +120,7 @@ export class StreamIntake {
     const isSettled = !this.#archived || (isEnd && !isOlderCopy);
     cursor.last = isSettled ? { offset, number, hash: hashOfLine(last.text) } : undefined;
     const source = { stream, cursor: structuredClone(cursor), damage: this.#damage };
-    const piece = { parcel: parcelOf(this.open, this.#records), source };
+    const piece = { chunks: this.#sketcher?.take(), parcel: parcelOf(this.open, this.#records), source };
     [this.#records, this.#damage, this.#characters] = [[], [], 0];
     if (isSettled) this.#last = undefined;
     return piece;

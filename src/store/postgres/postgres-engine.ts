@@ -83,6 +83,7 @@ export async function openPostgresEngine(url: string): Promise<Engine> {
     db,
     find: batchOperations(db).find,
     transact: (work) => db.transaction().execute((tx) => work({ db: tx, ...batchOperations(tx) })),
+    yieldTo: (bulkWork) => bulkWork(),
     async lock(tx, name) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${`hookline ${name}`}, 0))`.execute(tx.db);
     },

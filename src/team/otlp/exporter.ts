@@ -2,7 +2,7 @@ import type { GuardParts } from '../../guard/parts.ts';
 import { log } from '../../home/log.ts';
 import { createBell } from '../bell.ts';
 import { keepTrying } from '../keep-trying.ts';
-import { nextDueAt, pruneSpans, queueSpans, setDue, takeDueSpans } from './span-queue.ts';
+import { nextDueAt, pruneSpans, setDue, takeDueSpans } from './span-queue.ts';
 
 const PRUNE_MS = 3600_000;
 /** Spans that come due within this time are exported together. */
@@ -42,7 +42,7 @@ export function startExporter({
     await setDue(store, spans, null);
   }
 
-  intake.derive(async (batch) => config().otlp && queueSpans(batch));
+  intake.derive(import.meta.resolve('./span-queue.ts'), () => config().otlp !== undefined);
   intake.stored.subscribe(() => config().otlp && queued.ring());
   const job = keepTrying(exportDue, stopping.signal, (problem) =>
     log(home, `Spans could not be exported, and will be tried again: ${problem}`),

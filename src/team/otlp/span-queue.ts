@@ -30,7 +30,8 @@ const MAX_AGE_MS = 24 * 3600_000;
 const LEASE_MS = 30_000;
 const SPANS_PER_EXPORT = 200;
 
-export async function queueSpans(batch: Batch): Promise<void> {
+/** @public Intake calls it in each commit. */
+export async function derive(batch: Batch): Promise<void> {
   const { tx, owner } = batch;
   const now = Date.now();
   const spans = new Map<string, QueuedSpan>();
