@@ -71,7 +71,7 @@ test("every TOML example is valid settings or rules, unless it is Codex's own", 
 function invocationsIn(node) {
   if (typeof node !== 'object' || node === null) return [];
   if (node.type === 'Command' && node.name?.value === 'hookline')
-    return [node.suffix.flatMap((word) => word.value ?? [])];
+    return [node.suffix.flatMap((word) => word.value?.replace(/^~(?=\/)/, hookline.home) ?? [])];
   return Object.values(node).flatMap(invocationsIn);
 }
 
