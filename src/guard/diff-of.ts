@@ -1,5 +1,5 @@
 import { toolboxes } from '../clients/toolboxes.ts';
-import { asObject, asText, type Json, objectsIn } from '../model/json.ts';
+import { asObject, asText, type Json, type JsonObject, objectsIn } from '../model/json.ts';
 import type { Approval } from './approval.ts';
 
 const marked = (mark: string, text: Json | undefined): string[] =>
@@ -7,6 +7,13 @@ const marked = (mark: string, text: Json | undefined): string[] =>
     ?.replace(/\n$/, '')
     .split('\n')
     .map((line) => mark + line) ?? [];
+
+function headingOf(edit: JsonObject): string {
+  if (edit.replace_all === true) return '@@ every occurrence @@';
+  if (edit.content !== undefined) return '@@ the whole file @@';
+  if (edit.notebook_path === undefined) return '@@';
+  return `@@ ${asText(edit.edit_mode) ?? 'replace'} at cell ${asText(edit.cell_id) ?? 'one'} @@`;
+}
 
 /** What an edit would take out and put in, whole. Undefined for any other call. */
 export function diffOf({
@@ -21,7 +28,7 @@ export function diffOf({
   // A patch is a diff already.
   if (asText(fields.command)) return asText(fields.command);
   const hunks = (fields.edits ? objectsIn(fields.edits) : [fields]).flatMap((edit) => [
-    edit.replace_all === true ? '@@ every occurrence @@' : edit.content === undefined ? '@@' : '@@ the whole file @@',
+    headingOf(edit),
     ...marked('-', edit.old_string),
     ...marked('+', edit.new_string ?? edit.content ?? edit.new_source),
   ]);

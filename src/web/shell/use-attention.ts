@@ -40,10 +40,14 @@ export function useAttention(): number {
       if (told.current?.has(tag) !== false || notifications.get() !== 'on' || document.hasFocus()) continue;
       // The desktop keeps notifications unencrypted, so they hold no prompt and no command.
       const body = `A session in ${lastSegment(session.cwd ?? 'an unknown folder')} is waiting.`;
-      new Notification(standingOf(session).label, { body, tag }).onclick = () => {
-        focus();
-        navigate('/');
-      };
+      try {
+        new Notification(standingOf(session).label, { body, tag }).onclick = () => {
+          focus();
+          navigate('/');
+        };
+      } catch {
+        // Chrome on Android grants the permission and then refuses the constructor.
+      }
     }
     told.current = new Set(byTag.keys());
   });
