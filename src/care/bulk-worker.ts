@@ -1,5 +1,5 @@
 import { messageOf, Problem } from '../model/problem.ts';
-import { startWorker } from '../record/worker-calls.ts';
+import { startWorker } from '../model/worker-link.ts';
 import type { Store } from '../store/store.ts';
 import type { CareCalls } from './care.worker.ts';
 
@@ -7,9 +7,9 @@ const SUBJECTS_PER_STEP = 500;
 
 /** A Worker with its own connection to the store, for the length of one job. `stopped` ends the job between steps. */
 export async function openBulkWorker(store: Store, stopped: AbortSignal) {
-  const { worker, calls } = startWorker<CareCalls>(new URL('./care.worker.ts', import.meta.url));
+  const { calls, end, close } = startWorker<CareCalls>(new URL('./care.worker.ts', import.meta.url));
   await calls.open(store.address, store.dataKey).catch((cause) => {
-    worker.terminate();
+    end();
     throw new Problem('unavailable', `The store cannot be opened: ${messageOf(cause)}`, { cause });
   });
 
@@ -33,7 +33,7 @@ export async function openBulkWorker(store: Store, stopped: AbortSignal) {
       }
       return results;
     },
-    [Symbol.asyncDispose]: () => calls.close().finally(() => worker.terminate()),
+    [Symbol.asyncDispose]: () => close(calls.close),
   };
 }
 export type BulkWorker = Awaited<ReturnType<typeof openBulkWorker>>;

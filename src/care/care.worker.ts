@@ -1,7 +1,7 @@
 // The bulk work of data care, off the thread that answers hooks.
 import { messageOf } from '../model/problem.ts';
+import { answerCalls } from '../model/worker-link.ts';
 import { createRedactor } from '../privacy/redactor.ts';
-import { answerCalls } from '../record/worker-calls.ts';
 import { inBatch } from '../store/commit.ts';
 import { Batch } from '../store/merge/batch.ts';
 import { openEngine } from '../store/open-engine.ts';

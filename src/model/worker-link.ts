@@ -18,11 +18,11 @@ function optionsFor(port: Worker) {
 }
 
 /** When the Worker ends or fails, so do the calls that wait for it. */
-export function startWorker<Remote extends object, Local extends object = object>(script: URL, answers: Local) {
+export function startWorker<Remote extends object>(script: URL, answers: object = {}) {
   const worker = new Worker(script);
   let hasEnded = false;
   const { post, on, ...options } = optionsFor(worker);
-  const calls = createBirpc<Remote, Local>(answers, {
+  const calls = createBirpc<Remote, object>(answers, {
     ...options,
     post: (message) => hasEnded || post(message),
     on: (hear) => on((message) => hasEnded || hear(message)),
@@ -35,7 +35,15 @@ export function startWorker<Remote extends object, Local extends object = object
   }
 
   worker.addEventListener('error', ({ message }) => end(message));
-  return { calls, end, hasEnded: () => hasEnded };
+  return {
+    calls,
+    end,
+    /** Ends it once `last` is done, which may close what it has open. */
+    async close(last: () => Promise<unknown>): Promise<void> {
+      if (!hasEnded) await last().finally(() => end());
+    },
+    hasEnded: () => hasEnded,
+  };
 }
 export type WorkerLink<Remote extends object> = ReturnType<typeof startWorker<Remote>>;
 

@@ -31,12 +31,11 @@ export function createCommitThread(store: Store) {
     worker = undefined;
     clearTimeout(idleTimer);
     await lastCommit.catch(() => {});
-    await ending?.calls.close().catch(() => {});
-    ending?.end();
+    await ending?.close(ending.calls.close).catch(() => {});
   }
 
   async function start(): Promise<WorkerLink<CommitCalls>> {
-    const started = startWorker<CommitCalls>(new URL('./commit.worker.ts', import.meta.url), {});
+    const started = startWorker<CommitCalls>(new URL('./commit.worker.ts', import.meta.url));
     await started.calls.open(store.address, store.dataKey).catch((error) => {
       started.end();
       throw error;

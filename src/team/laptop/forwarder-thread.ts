@@ -1,5 +1,5 @@
 import type { GuardParts } from '../../guard/parts.ts';
-import { startWorker } from '../../record/worker-calls.ts';
+import { startWorker, type WorkerLink } from '../../model/worker-link.ts';
 import type { Connection } from './connection.ts';
 import type { ForwarderCalls } from './forwarder.worker.ts';
 
@@ -9,18 +9,18 @@ export function createForwarderThread(
   connection: Connection,
 ) {
   const setup = { home, address: store.address, dataKey: store.dataKey, connection };
-  let thread: ReturnType<typeof startWorker<ForwarderCalls>> | undefined;
+  let thread: WorkerLink<ForwarderCalls> | undefined;
 
   return {
     step(): Promise<boolean> {
-      if (!thread || thread.calls.$closed) thread = startWorker(new URL('./forwarder.worker.ts', import.meta.url));
+      if (!thread || thread.hasEnded()) thread = startWorker(new URL('./forwarder.worker.ts', import.meta.url));
       return thread.calls.step(setup, config());
     },
     /** Breaks off a step, and gives the Worker's memory back. */
     async end(): Promise<void> {
       const ending = thread;
       thread = undefined;
-      if (ending && !ending.calls.$closed) await ending.calls.close().finally(() => ending.worker.terminate());
+      await ending?.close(ending.calls.close);
     },
   };
 }

@@ -2,7 +2,7 @@
 import type { Config } from '../../home/config.ts';
 import type { Home } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
-import { answerCalls } from '../../record/worker-calls.ts';
+import { answerCalls } from '../../model/worker-link.ts';
 import { openEngine } from '../../store/open-engine.ts';
 import { type Store, storeOn } from '../../store/store.ts';
 import type { Connection } from './connection.ts';
