@@ -269,6 +269,25 @@ test('a late Stop that names no run ends the one that was open at its time', asy
   ]);
 });
 
+test('a page of runs has the calls that name them, and those that name none and were made meanwhile', async () => {
+  const { send, read } = newSession();
+  for (const [index, prompt_id] of ['p1', 'p2', 'p3'].entries())
+    await send('UserPromptSubmit', { prompt_id, prompt: prompt_id }, minutesAgo(30 - 10 * index));
+  await send('PreToolUse', { ...bash('late'), prompt_id: 'p1' }, minutesAgo(15));
+  await send('PreToolUse', { ...bash('named'), prompt_id: 'p2' }, minutesAgo(14));
+  await send('PreToolUse', bash('unnamed'), minutesAgo(13));
+  await send('PreToolUse', bash('last'), minutesAgo(5));
+  const fields = '{ prompt toolCallCount toolCalls { id } }';
+  const expected = [['late'], ['named', 'unnamed'], ['last']].map((ids, index) => ({
+    prompt: `p${index + 1}`,
+    toolCallCount: ids.length,
+    toolCalls: ids.map((id) => ({ id })),
+  }));
+  expect((await read(`runs ${fields}`)).runs).toEqual(expected);
+  for (const [offset, run] of expected.entries())
+    expect((await read(`runs(limit: 1, offset: ${offset}) ${fields}`)).runs).toEqual([run]);
+});
+
 test('ends that name no run give the same runs in any order of arrival', async () => {
   const at = Date.now() - 60_000;
   const events = [
