@@ -27,6 +27,8 @@ export interface History {
   typicalSession: string;
   longSession: string;
   project: string;
+  /** One that sessions of the busiest project touch. */
+  file: string;
 }
 
 export type Filled = Sandbox & { history: History };
@@ -42,6 +44,7 @@ export async function fill(sandbox: Sandbox, size: Size, seed: string): Promise<
     typicalSession: '',
     longSession: '',
     project: '',
+    file: '',
   };
   const transcripts = join(sandbox.home, 'transcripts');
   const requests = plans.values().map((plan) => {
@@ -50,6 +53,7 @@ export async function fill(sandbox: Sandbox, size: Size, seed: string): Promise<
     history.outputTokens += session.outputTokens;
     history.rawBytes +=
       writeTranscript(transcripts, session) + session.hooks.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+    history.file ||= /"file_path":"([^"]+\/project0\/[^"]+)/.exec(session.transcript.join())?.[1] ?? '';
     if (plan === plans.at(-1)) history.longSession = session.id;
     else if (plan.calls > 40 && plan.calls < 60)
       Object.assign(history, { typicalSession: session.id, project: session.cwd });

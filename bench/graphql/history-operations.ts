@@ -6,7 +6,6 @@ const HOOK = 'id sessionId eventType toolName recordedAt toolInput toolResponse 
 const CHAT = 'sequence role occurredAt content(maxCharacters: 4000) toolCall { id name summary outcome durationMs }';
 const HIT = 'snippet matchField sessionId at toolName';
 const COST = /"costUsd":\d/;
-const COMMON_FILE = '/home/dev/project0/src/part1/module1.ts';
 
 const holding = (text: string | number) => new RegExp(RegExp.escape(String(text)));
 
@@ -22,7 +21,7 @@ const search = (query: string, hit: string, more = '') =>
 
 /** First pages of the questions about a history, with the nested fields that people ask for. */
 export function historyOperations(history: History): Operations {
-  const { typicalSession, longSession, project, events, sessions, outputTokens } = history;
+  const { typicalSession, longSession, project, file, events, sessions, outputTokens } = history;
   const ofLong = (fields: string, expected: RegExp) =>
     operation(`{ session(id: "${longSession}") { ${fields} } }`, expected);
   const usage = (args: string, expected = holding(`"totals":{"outputTokens":${outputTokens},`)) =>
@@ -110,7 +109,7 @@ export function historyOperations(history: History): Operations {
     ),
     slowestToolCalls: operation('{ slowestToolCalls { name summary durationMs sessionId } }', /"durationMs":8\d{3}/),
     fileHistory: operation(
-      `{ fileHistory(path: "${COMMON_FILE}", limit: 20) { access at session { id } toolCall { name outcome } } }`,
+      `{ fileHistory(path: "${file}", limit: 20) { access at session { id } toolCall { name outcome } } }`,
       /"access"/,
     ),
     'search, a common word': search('return', 'return'),
