@@ -119,12 +119,14 @@ async function lotsIn(
   const tier = sql.raw(
     priceTiers.reduce((lower, start) => `case when tier >= ${start} then ${start} else ${lower} end`, 'tier * 0'),
   );
-  // Both engines name the columns of `values` alike, and a cross join makes SQLite start from them.
+  // Both engines name the columns of `values` alike.
+  const inStretch = sql`${source.rows} as sums where span = column2 and start >= column3 and start < column4
+    and responses > 0 and ${sql.join([inSight(viewer), ...conditions], sql` and `)}`;
+  // Without `offset 0` the planner undoes the lateral join, and compares every stretch with every row.
+  const sums = store.dialect.joinsLaterally ? sql`lateral (select * from ${inStretch} offset 0) as sums` : inStretch;
   const { rows } = await sql<Grouped>`
     select column1 as period, ${tier} as tier, ${groups}, ${sql.join(USAGE_SUMS)}
-    from (values ${sql.raw(stretches.join())}) as stretches cross join ${source.rows} as sums
-    where span = column2 and start >= column3 and start < column4 and responses > 0
-      and ${sql.join([inSight(viewer), ...conditions], sql` and `)}
+    from (values ${sql.raw(stretches.join())}) as stretches cross join ${sums}
     group by 1, 2, ${groups}`.execute(store.db);
   for (const lot of rows) lot.day = Math.floor((periods[lot.period]?.from ?? 0) / QUARTERS_PER_DAY);
   return rows;

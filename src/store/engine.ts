@@ -32,6 +32,8 @@ export interface Dialect {
   clustered: string;
   /** Statements to run when the tables have changed. */
   afterMigrations?: string[];
+  /** It has `lateral`, and needs it to look rows up for each row of a list. Elsewhere a cross join does that. */
+  joinsLaterally?: boolean;
   /** The search index lies in the same database. */
   holdsIndex?: boolean;
 }

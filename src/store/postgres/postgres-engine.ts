@@ -76,6 +76,7 @@ export async function openPostgresEngine(url: string): Promise<Engine> {
       text: 'text collate "C"',
       bytes: 'bytea',
       clustered: '',
+      joinsLaterally: true,
       holdsIndex: true,
     },
     shared: true,
