@@ -1,6 +1,7 @@
 import { Database } from 'bun:sqlite';
-import { expect, test } from 'bun:test';
+import { expect, spyOn, test } from 'bun:test';
 import { openRecorder } from '../../test/support/recorder.ts';
+import * as links from '../model/worker-link.ts';
 import { LOCAL_OWNER as owner } from '../store/store.ts';
 import { parcelsOf } from './committer.ts';
 import { recordOf } from './records.ts';
@@ -35,4 +36,26 @@ test('a record that the store refuses costs no other of its flood', async () => 
   await recorder.intake.settled();
   expect(recorder.intake.outage()).toBeUndefined();
   expect(await recorder.rows('hooks')).toHaveLength(899);
+});
+
+test('floods of two owners at once leave no Worker behind', async () => {
+  using started = spyOn(links, 'startWorker');
+  {
+    await using recorder = await openRecorder({ engine: {} });
+    await recorder.store.db.insertInto('users').values({ name: 'second', role: 'member' }).execute();
+    await recorder.store.db.insertInto('users').values({ name: 'third', role: 'member' }).execute();
+    await Promise.all([owner + 1, owner + 2].map((member) => recorder.intake.accept(member, flood(300))));
+    expect(await recorder.rows('hooks')).toHaveLength(600);
+  }
+  expect(started.mock.results.map(({ value }) => value.hasEnded())).toEqual([true]);
+});
+
+test('a flood is stored also when no Worker starts, as after the package was removed', async () => {
+  const { startWorker } = links;
+  using _ = spyOn(links, 'startWorker').mockImplementation(() => startWorker(new URL('./gone.ts', import.meta.url)));
+  await using recorder = await openRecorder({ engine: {} });
+  await recorder.intake.accept(owner, flood(300));
+  await recorder.intake.settled();
+  expect(recorder.intake.outage()).toBeUndefined();
+  expect(await recorder.rows('hooks')).toHaveLength(300);
 });

@@ -3,6 +3,7 @@
  * memory. A flood or an import goes to a Worker, so that hooks never wait behind it, and so does all that comes in
  * between, since after bulk work even a small commit may have the log to tidy.
  */
+import { createTurns } from '../model/turns.ts';
 import { startWorker, type WorkerLink } from '../model/worker-link.ts';
 import { type Committed, commit, type Parcel } from '../store/commit.ts';
 import type { Store } from '../store/store.ts';
@@ -20,32 +21,27 @@ function isBulk(parcels: Parcel[]): boolean {
   );
 }
 
-/** Its caller makes one commit at a time, unless the store is shared. */
+type Link = WorkerLink<CommitCalls>;
+
 export function createCommitThread(store: Store) {
-  let worker: WorkerLink<CommitCalls> | undefined;
+  let worker: Link | undefined;
   let idleTimer: Timer | undefined;
-  let lastCommit: Promise<unknown> = Promise.resolve();
+  const inTurn = createTurns();
 
-  async function rest(): Promise<void> {
-    const ending = worker;
-    worker = undefined;
-    clearTimeout(idleTimer);
-    await lastCommit.catch(() => {});
-    await ending?.close(ending.calls.close).catch(() => {});
-  }
-
-  async function start(): Promise<WorkerLink<CommitCalls>> {
-    const started = startWorker<CommitCalls>(new URL('./commit.worker.ts', import.meta.url));
-    await started.calls.open(store.address, store.dataKey).catch((error) => {
-      started.end();
-      throw error;
+  const rest = (): Promise<void> =>
+    inTurn(async () => {
+      clearTimeout(idleTimer);
+      await worker?.close(worker.calls.close).catch(() => {});
     });
-    return started;
+
+  /** Nothing if it does not start, as after the package was removed. This thread can still commit then. */
+  async function start(): Promise<Link | undefined> {
+    const started = startWorker<CommitCalls>(new URL('./commit.worker.ts', import.meta.url));
+    await started.calls.open(store.address, store.dataKey).catch(() => started.end());
+    return started.hasEnded() ? undefined : started;
   }
 
-  async function inWorker(owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> {
-    worker ??= await start();
-    const { calls } = worker;
+  async function inWorker({ calls }: Link, owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> {
     const { sids, seqs, ...rest } = await store.yieldTo(() => calls.commit(owner, parcels, derivers));
     const sessions = new Map(rest.sessions.map((session) => [session.row.sid, session]));
     const placed = parcels
@@ -57,19 +53,24 @@ export function createCommitThread(store: Store) {
     return { ...rest, placed };
   }
 
+  async function inBestThread(owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> {
+    if (parcels.some((parcel) => parcel.alongside)) return commit(store, owner, parcels, derivers);
+    const needsWorker = isBulk(parcels);
+    if (worker?.hasEnded()) worker = undefined;
+    if (needsWorker) {
+      clearTimeout(idleTimer);
+      worker ??= await start();
+    }
+    if (!worker) return commit(store, owner, parcels, derivers);
+    return inWorker(worker, owner, parcels, derivers).finally(() => {
+      if (needsWorker) idleTimer = setTimeout(rest, WORKER_IDLE_MS).unref();
+    });
+  }
+
   return {
-    commit(owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> {
-      const mustStay = store.shared || parcels.some((parcel) => parcel.alongside);
-      const needsWorker = !mustStay && isBulk(parcels);
-      if (worker?.hasEnded()) worker = undefined;
-      if (mustStay || !(worker || needsWorker)) return commit(store, owner, parcels, derivers);
-      if (needsWorker) clearTimeout(idleTimer);
-      const committed = inWorker(owner, parcels, derivers).finally(() => {
-        if (needsWorker) idleTimer = setTimeout(rest, WORKER_IDLE_MS).unref();
-      });
-      lastCommit = committed;
-      return committed;
-    },
+    /** On an embedded store, which has one writer, the commits of all owners take turns. */
+    commit: (owner: number, parcels: Parcel[], derivers: string[]): Promise<Committed> =>
+      store.shared ? commit(store, owner, parcels, derivers) : inTurn(() => inBestThread(owner, parcels, derivers)),
     close: rest,
   };
 }
