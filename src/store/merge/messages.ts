@@ -44,11 +44,15 @@ function findTwin(sameText: MessageRow[], { fact }: Stated<'message'>, runKey: n
   return sameText.find(isSamePlace) ?? sameText.find((row) => (row.sources & bits) === 0);
 }
 
-function noteOpening({ session: { row, details }, item }: Stated<'message'>): void {
-  if (details.opening && details.opening[0] < item.at) return;
+/** A subagent's prompt ranks after all of its session's own. It names a session of which nothing else is known. */
+const SUBAGENT_DELAY_MS = 2 ** 45;
+
+function noteOpening({ session: { row, details }, item, fact }: Stated<'message'>): void {
+  const at = item.at + (fact.agentId ? SUBAGENT_DELAY_MS : 0);
+  if (details.opening && details.opening[0] < at) return;
   const prompt = partsOf(row.client, item).find(({ role }) => role === 'user')?.content;
   if (typeof prompt === 'string')
-    details.opening = earliest(details.opening, item.at, shortLine(prompt, MAX_TITLE_CHARACTERS));
+    details.opening = earliest(details.opening, at, shortLine(prompt, MAX_TITLE_CHARACTERS));
 }
 
 /** Adds to the Chat in the order of the items. Returns the made-up runs that turned out to be known ones. */
@@ -108,9 +112,8 @@ export async function mergeMessages(batch: Batch, toolLines: ToolLine[]): Promis
     row.phase = greatest(row.phase, fact.phase ?? null);
     row.sources |= bits;
     changed.add(row);
-    if (fact.agentId) continue;
     if (fact.role === 'user') noteOpening(next);
-    else session.details.lastReply = latest(session.details.lastReply, item.at, seq);
+    else if (!fact.agentId) session.details.lastReply = latest(session.details.lastReply, item.at, seq);
   }
   await batch.tx.put('messages', [...changed], ['session', 'sequence']);
   return twinRuns;
