@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { Problem } from '../model/problem.ts';
 
 const UNITS = { m: 'minutes', h: 'hours', d: 'days', w: 'weeks' } as const;
 const FORMS =
@@ -57,5 +58,11 @@ export interface TimeOptions {
 export function timeRangeOf({ since, until, timezone }: TimeOptions): { since?: string; until?: string } {
   const iso = (time: Temporal.ZonedDateTime) => new Date(time.epochMilliseconds).toISOString();
   const [end, length] = until ? periodNamed(until, timezone) : [];
-  return { since: since && iso(periodNamed(since, timezone)[0]), until: end && iso(length ? end.add(length) : end) };
+  const range = {
+    since: since && iso(periodNamed(since, timezone)[0]),
+    until: end && iso(length ? end.add(length) : end),
+  };
+  if (range.since && range.until && range.since > range.until)
+    throw new Problem('invalid', `--since ${since} is later than --until ${until}.`);
+  return range;
 }

@@ -82,6 +82,7 @@ test('dates are local, a last day is included, and one that could be read two wa
   expect(await Promise.all(['2026-03-07', '2026-03-08', '2026/3/9'].map(outputOn))).toEqual([1, 0, 2]);
   expect((await report('--since', '9999d', '--until', 'yesterday')).totals.outputTokens).toBe(1003);
   expect((await report('--since', '7d')).rows).toEqual([]);
+  expect((await hookline.run(['hookline', 'usage', '--since', '7d', '--until', '30d'])).stderr).toContain('later than');
   for (const [option, value, cause] of [
     ['--since', '01/02/2027', 'day-month'],
     ['--until', '2027-02-30', 'Give a date'],

@@ -51,8 +51,12 @@ export default (command: Command) =>
         (await daemon.query<{ it: Forgotten }>(operation, { scope: { sessionId, project, before } })).it;
 
       const chosen = await ask(PREVIEW, session);
-      const shutOut = project ? `the history of ${project} so far` : before ? `anything from before ${before}` : 'it';
-      await requireConsent(`This deletes ${described(chosen)} for good, and no import will bring in ${shutOut}.`, yes);
+      const shutOut = project
+        ? `in the history of ${project} so far`
+        : before
+          ? `in anything from before ${before}`
+          : 'it back';
+      await requireConsent(`This deletes ${described(chosen)} for good, and no import will bring ${shutOut}.`, yes);
       const forgotten = await ask(FORGET, session && chosen.sessionIds[0]);
       if (json) return printJson(forgotten);
       await print(printable(`Forgot ${described(forgotten)}.`));

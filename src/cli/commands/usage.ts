@@ -49,7 +49,7 @@ async function csvOf(by: string, rows: Line[]): Promise<string> {
 }
 
 function tableOf(by: string, { rows, totals }: Report): string {
-  if (rows.length === 0) return 'No usage in this range. Tokens come from transcripts, which `hookline import` reads.';
+  if (rows.length === 0) return 'No usage was found. Tokens come from transcripts, which `hookline import` reads.';
   const total = { ...totals, key: 'Total' };
   const style = (line: Line) => (line === total ? 'bold' : undefined);
   const counts = Object.entries(COUNTS).map(([count, title]) => ({
