@@ -2,7 +2,7 @@ import type { FoundFile } from './discovery.ts';
 import type { Delivery, FileEnd, Piece } from './protocol.ts';
 
 /** Bounds what waits for the main thread. A parcel is packed by then, to about a fifth of its 256 KB. */
-const MAX_UNCOMMITTED_DELIVERIES = 96;
+const MAX_UNCOMMITTED_DELIVERIES = 48;
 const uncommitted: Promise<boolean>[] = [];
 
 /** Hands one file's pieces to the main thread, and holds the Worker back while that is behind. */

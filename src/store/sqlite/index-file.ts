@@ -8,7 +8,7 @@ const BUSY_TIMEOUT_MS = 10_000;
 const SCHEMA = `
   create virtual table terms using fts5(
     blinded, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
-  insert into terms (terms, rank) values ('automerge', 8), ('hashsize', 16777216);
+  insert into terms (terms, rank) values ('automerge', 8), ('hashsize', 8388608);
   create table chunks (id integer primary key, session integer not null, first_seq integer not null,
     last_seq integer not null, first_at integer not null);
   create index chunks_by_session on chunks (session, first_seq);
