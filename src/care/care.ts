@@ -80,7 +80,7 @@ export function startCare({ home, config, store, master, intake, housekeeper, gu
   }
 
   async function applyRetention(): Promise<void> {
-    const before = await retentionCutoff(store, config().retention?.days);
+    const before = await retentionCutoff(store, config().retention.days);
     if (!before) return;
     for (const { id: owner } of await store.db.selectFrom('users').select('id').execute()) {
       const { erasures } = await choose(owner, { before }, true);

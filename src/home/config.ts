@@ -73,12 +73,24 @@ const configSchema = z.strictObject({
       'content is sent only over https://, or to loopback',
     )
     .optional(),
-  retention: z.strictObject({ days: z.int().positive() }).optional(),
+  retention: z.strictObject({ days: z.int().positive().optional() }).prefault({}),
 });
 export type Config = z.infer<typeof configSchema>;
 
+const TYPE_HINTS: Record<string, string> = {
+  number: 'must be a number, without quotes',
+  boolean: 'must be true or false, without quotes',
+  string: 'must be text, in quotes',
+  array: 'must be a list, such as ["one"]',
+};
+
+function wrongType({ code, input, expected }: z.core.$ZodRawIssue): string | undefined {
+  if (code !== 'invalid_type') return;
+  return input === undefined ? 'is missing' : TYPE_HINTS[String(expected)];
+}
+
 export function readConfig(home: Home): Config {
-  const result = configSchema.safeParse(readToml(home.config));
+  const result = configSchema.safeParse(readToml(home.config), { error: wrongType });
   if (result.success) return result.data;
   const causes = result.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
   throw new Problem('invalid', `${home.config}: ${causes.join('; ')}`);

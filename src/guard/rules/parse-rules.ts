@@ -11,7 +11,10 @@ const oneOrMore = (element: z.ZodType<string>) =>
       z.array(element, 'must be text or a list of texts').min(1, 'must not be an empty list'),
     )
     .optional();
-const text = z.string('must be text').trim().min(1, 'must not be empty');
+const text = z
+  .string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') })
+  .trim()
+  .min(1, 'must not be empty');
 const flag = text.regex(/^-\S+$/, 'must be an option, such as "-f" or "--force"');
 const command = text.regex(/^[^-|&;<>][^|&;<>]*$/, 'must be one program and its subcommand, such as "git push"');
 const usd = z.number('must be a number').positive('must be more than 0').optional();
