@@ -21,7 +21,8 @@ export function describeFailure(home: Home, error: unknown): { status: number; c
       ? new Problem('unavailable', `The store is unavailable: ${messageOf(error)}`)
       : error;
   if (problem instanceof Problem) return { status: STATUS[problem.kind], code: problem.kind, message: problem.message };
-  logFault(home, error);
+  // A caller that hangs up is no fault.
+  if (!(error instanceof DOMException && error.name === 'AbortError')) logFault(home, error);
   return { status: 500, code: 'internal', message: 'Hookline failed; hookline.log in its home has the cause.' };
 }
 
