@@ -6,7 +6,7 @@ test('finds every keyword that a plain search finds, in any case, alignment and 
   const keywords = ['key', '://', ' -u ', 'pass', 'token', 'secret', 'hooks.slack.com/', 'u002'];
   const scan = createKeywordScanner(keywords.map((keyword) => ({ keywords: [keyword] })));
   const filler = fc.integer({ min: 4085, max: 4097 }).map((length) => '.'.repeat(length));
-  const words = fc.mixedCase(fc.constantFrom(...keywords, 'ke', 'x', 'ūey', '价', 'tok'));
+  const words = fc.mixedCase(fc.constantFrom(...keywords, 'ke', 'x', 'ūey', '价', '😀', 'é', 'tok'));
   const property = fc.property(fc.array(fc.oneof(words, words, filler)), fc.nat(3), (pieces, from) => {
     const text = pieces.join('');
     const found = [];
