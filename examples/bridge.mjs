@@ -1,5 +1,5 @@
 // Reports one hook event to Hookline over MCP, and prints the guard's answer. docs/bridge.md explains it.
-// It reads a payload in Claude Code's form from stdin, and needs Node 20 or later.
+// It reads a payload in Claude Code's form from stdin, and needs Node 26 or later.
 import { createHash } from 'node:crypto';
 import http from 'node:http';
 import https from 'node:https';

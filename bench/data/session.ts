@@ -195,7 +195,7 @@ export function generateSession({ seed, calls, startsAt }: SessionPlan): Generat
   }
 
   hook('SessionStart', { source: 'startup' });
-  for (let made = 0; made < calls; ) {
+  for (let made = 0; made < calls;) {
     promptId = random.uuid();
     const prompt = `Please look at this. ${say().text}`;
     hook('UserPromptSubmit', { prompt });

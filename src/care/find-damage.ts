@@ -31,7 +31,7 @@ async function* damageIn(store: Store, owner?: number): AsyncGenerator<Damage> {
       yield { kind: 'session', sessionId: row.id, message: `The row of session ${row.id} is damaged.` };
   }
   const blocks = db.selectFrom('blocks').selectAll().orderBy('id').limit(ROWS_PER_READ);
-  for (let after: number | undefined = 0; after !== undefined; ) {
+  for (let after: number | undefined = 0; after !== undefined;) {
     const next = blocks.where('id', '>', after);
     const some = await (owner ? next.where('owner', '=', owner) : next).execute();
     for (const block of some) {

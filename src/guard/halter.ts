@@ -110,7 +110,7 @@ export function createHalter(parts: GuardParts) {
       const isAlive = () => processStartOf(pid) === session.details.process?.[1].start;
       for (const signal of ['SIGTERM', 'SIGKILL']) {
         if (isAlive()) process.kill(pid, signal);
-        for (const end = Date.now() + KILL_AFTER_MS; isAlive() && Date.now() < end; ) await Bun.sleep(20);
+        for (const end = Date.now() + KILL_AFTER_MS; isAlive() && Date.now() < end;) await Bun.sleep(20);
       }
       if (isAlive()) return { isKilled: false, note: `Process ${pid} of ${session.row.id} has not ended yet.` };
       await log(session, `The user ended the client's process, ${pid}.`);

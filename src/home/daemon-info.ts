@@ -38,6 +38,6 @@ export async function endDaemon(info: DaemonInfo, graceMs = STOP_GRACE_MS): Prom
     ['SIGKILL', STOP_GRACE_MS],
   ] as const) {
     if (lives()) process.kill(info.pid, signal);
-    for (const deadline = performance.now() + waitMs; lives() && performance.now() < deadline; ) await Bun.sleep(10);
+    for (const deadline = performance.now() + waitMs; lives() && performance.now() < deadline;) await Bun.sleep(10);
   }
 }

@@ -14,7 +14,7 @@ export async function takeDown(home: Home): Promise<boolean> {
   const starting = Number(readTextIfPresent(home.lastStart));
   const isStarting = () =>
     starting > 0 && readDaemonInfo(home)?.pid !== starting && processStartOf(starting) !== undefined;
-  for (const deadline = performance.now() + START_WITHIN_MS; isStarting() && performance.now() < deadline; )
+  for (const deadline = performance.now() + START_WITHIN_MS; isStarting() && performance.now() < deadline;)
     await Bun.sleep(20);
   const info = readDaemonInfo(home);
   if (info) await endDaemon(info);

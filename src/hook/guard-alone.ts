@@ -62,7 +62,7 @@ export async function guardAlone(event: HookEvent, root: string, askAgain: () =>
   const rulebook = new Rulebook(home);
   const logged = new Set<string>();
 
-  for (let lastHeard = Date.now(); ; ) {
+  for (let lastHeard = Date.now(); ;) {
     const now = Date.now();
     const ruling = decide(question, {
       client,

@@ -91,7 +91,7 @@ export function visitTerms(text: string, visit: TermVisitor): void {
   let lastHash = 0;
   let lastStart = 0;
   let lastEnd = -2;
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     let kind = kindAt(text, at);
     if (kind === OTHER) at++;
     else if (kind === UNSPACED) {

@@ -28,7 +28,7 @@ export function calendarPeriods(ranges: Range[], units: CalendarUnit[], timeZone
   const periods: Period[] = [];
   let [offset, offsetEnds] = [0, -Infinity];
   for (const range of ranges) {
-    for (let from = range.from; from < range.to; ) {
+    for (let from = range.from; from < range.to;) {
       if (from >= offsetEnds) {
         const time = zoned(from * QUARTER_MS, timeZone);
         offset = Math.round(time.offsetNanoseconds / 1e6 / QUARTER_MS);

@@ -90,7 +90,7 @@ export function createIntake(home: Home, store: Store, master: Sealer, config: (
   }
 
   async function storePending(): Promise<void> {
-    for (let left = pending.length; left > 0; ) {
+    for (let left = pending.length; left > 0;) {
       const slice = nextSlice();
       const records = slice.flatMap((entry) => entry.records);
       await commitOrSetAside(LOCAL_OWNER, records);

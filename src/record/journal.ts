@@ -68,7 +68,7 @@ export function openJournal(folder: string, sealer: Sealer) {
     const isCalm = Math.max(appends, lastAppends) <= MAX_CALM_APPENDS;
     lastAppends = appends;
     try {
-      for (let done = 0; done < frame.length; ) {
+      for (let done = 0; done < frame.length;) {
         const rest = [segment.descriptor, frame, done, frame.length - done, segment.bytes + done] as const;
         done += isCalm ? writeSync(...rest) : (await writeInPool(...rest)).bytesWritten;
       }

@@ -12,7 +12,7 @@ export function keepTrying(
 ) {
   let problem: string | undefined;
   async function run(): Promise<void> {
-    for (let failures = 0; !stopped.aborted; ) {
+    for (let failures = 0; !stopped.aborted;) {
       try {
         await work(failures > 0);
         [problem, failures] = [undefined, 0];

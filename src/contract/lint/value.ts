@@ -62,7 +62,7 @@ export const jsonOf = (value: Value): Json => (value?.kind === 'literal' ? value
 
 function jsonTextOf(json: Json): string {
   let nodes = 0;
-  for (const open: unknown[] = [json]; open.length > 0; ) {
+  for (const open: unknown[] = [json]; open.length > 0;) {
     const next = open.pop();
     if (++nodes > MAX_NODES) return COMPUTED;
     if (typeof next === 'object' && next !== null) open.push(...Object.values(next).slice(0, MAX_NODES));

@@ -82,7 +82,7 @@ async function readStream(
 }
 
 async function readLines(file: FoundFile, outlet: Outlet, cwd: string | undefined): Promise<boolean> {
-  for (let start: Position | undefined = FILE_START; start; ) {
+  for (let start: Position | undefined = FILE_START; start;) {
     const identity = await identify(file.path, start);
     if (!identity) return start !== FILE_START;
     start = await readStream(file, { ...identity, cwd: cwd ?? identity.cwd }, start, outlet);

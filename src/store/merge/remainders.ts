@@ -27,7 +27,7 @@ async function inheritedResponses(
   const forkedBy = own.reduce((first, { at, counted }) => (counted ? Math.min(first, at) : first), totalAt);
   const inherited: ResponseRow[] = [];
   const seen = new Set([row.id]);
-  for (let id = row.parent_id; id !== null && !seen.has(id) && seen.size < MAX_GENERATIONS; ) {
+  for (let id = row.parent_id; id !== null && !seen.has(id) && seen.size < MAX_GENERATIONS;) {
     seen.add(id);
     const [stored] = await batch.tx.find('sessions', ['owner', 'id'], [[batch.owner, id]]);
     if (!stored) break;

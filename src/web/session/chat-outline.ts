@@ -25,7 +25,7 @@ export function useChatOutline(id: string) {
 
   async function load(preview: (first: OutlineLine[]) => void): Promise<OutlineLine[]> {
     let { after, lines } = known.current;
-    for (let hasMore = true; hasMore; ) {
+    for (let hasMore = true; hasMore;) {
       const page = (await read(OUTLINE, { id, after, limit: PAGE_LINES })).session?.chat ?? [];
       if (page.length > 0) lines = [...lines, ...page].sort(inTime);
       if (after === 0) preview(lines);

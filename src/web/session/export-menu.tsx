@@ -17,7 +17,7 @@ const KEPT_MS = 60_000;
 
 async function download(id: string, { format, extension }: (typeof FORMATS)[number]): Promise<void> {
   const pieces: Blob[] = [];
-  for (let from: number | null = 0; from !== null; ) {
+  for (let from: number | null = 0; from !== null;) {
     const start: number = from;
     const { session } = await execute(EXPORT, { id, format, from: start });
     if (!session?.export) throw new Error('The session was forgotten, or is not yours to read.');

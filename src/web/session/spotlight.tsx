@@ -11,7 +11,7 @@ function rangeOf(element: Element, text: string): Range | undefined {
   if (start < 0) return undefined;
   const range = new Range();
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  for (let passed = 0; walker.nextNode(); ) {
+  for (let passed = 0; walker.nextNode();) {
     const node = walker.currentNode as Text;
     if (passed <= start) range.setStart(node, Math.min(node.length, start - passed));
     range.setEnd(node, Math.min(node.length, start + text.length - passed));

@@ -1,4 +1,4 @@
-import Marked, { type ReactRenderer } from 'marked-react';
+import Marked, { type CustomReactRenderer, type ReactRenderer } from 'marked-react';
 import { memo } from 'react';
 import { Code, Folded } from './code.tsx';
 
@@ -13,7 +13,7 @@ const isProse = (text: string): boolean =>
   text.split('\n\n').every((paragraph) => paragraph.split(/[*_~[]/).length <= MAX_MARKS_PER_PARAGRAPH);
 
 /** HTML in the text stays text. Images are named and never loaded, and only links to the web are links. */
-const renderer: Partial<ReactRenderer> & ThisType<ReactRenderer> = {
+const renderer: CustomReactRenderer & ThisType<ReactRenderer> = {
   code(code, language) {
     return <Code key={this.elementId} text={String(code)} language={language} lines={40} />;
   },
