@@ -4,8 +4,12 @@
  * only names chunks that may match; search opens them to be sure.
  */
 
+export const INDEX_DAMAGE = 'INDEX_DAMAGE';
+
 /** The index cannot be used until it is cleared. */
-export class IndexDamage extends Error {}
+export class IndexDamage extends Error {
+  readonly code = INDEX_DAMAGE;
+}
 
 export interface ChunkPlace {
   session: number;

@@ -1,13 +1,15 @@
 import { Database } from 'bun:sqlite';
 import { expect, test } from 'bun:test';
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { prose } from '../../../test/support/prose.ts';
 import { openRecorder } from '../../../test/support/recorder.ts';
 import { claudeSession, jsonLines } from '../../../test/support/transcripts.ts';
 import { currentHome } from '../../home/home.ts';
 import { search } from '../../query/search/search.ts';
+import { isOutage } from '../../store/outage.ts';
 import { LOCAL_OWNER as owner } from '../../store/store.ts';
 import { startHousekeeper } from './housekeeper.ts';
+import { createJobRunner } from './job-runner.ts';
 
 const START = Date.parse('2026-12-01T10:00:00Z');
 
@@ -195,4 +197,15 @@ test('a session that takes many steps to repack is repacked to its end', async (
   await rig.housekeeper.compact();
   expect((await rig.session('long')).loose_bytes).toBe(0);
   expect(await rig.items('long')).toHaveLength(300);
+});
+
+test('an index that cannot be written is an outage, whose cause the caller may be told', async () => {
+  await using recorder = await openRecorder(EMBEDDED);
+  const home = currentHome({ HOME: recorder.home });
+  mkdirSync(home.index);
+  const { address, dataKey } = recorder.store;
+  const jobs = createJobRunner({ home, address, dataKey }, async () => {});
+  const failure = await jobs.run(() => ({ kind: 'index', sketches: [] })).catch((error) => error);
+  await jobs.rest();
+  expect([failure.code, isOutage(failure)]).toEqual(['EISDIR', true]);
 });

@@ -1,11 +1,10 @@
 import { sql } from 'kysely';
 import type { Home } from '../../home/home.ts';
 import { log } from '../../home/log.ts';
-import { messageOf } from '../../model/problem.ts';
+import { answerCalls } from '../../model/worker-link.ts';
 import { openEngine } from '../../store/open-engine.ts';
 import { openIndex } from '../../store/open-index.ts';
 import { looseSessions, repackSession } from '../../store/repack.ts';
-import { IndexDamage } from '../../store/search-index.ts';
 import { releaseSpace } from '../../store/sqlite/upkeep.ts';
 import { storeOn } from '../../store/store.ts';
 import { giveWay } from '../give-way.ts';
@@ -23,11 +22,7 @@ export type Job =
   /** Repacks these sessions for a short while. */
   | { kind: 'repack'; sessions: number[] }
   | { kind: 'tidy' }
-  | { kind: 'drop'; sessions: number[] }
-  | { kind: 'close' };
-
-/** `isDone: false` asks for the same job again. */
-export type Outcome = { isDone: boolean } | { error: string; isIndexDamaged: boolean };
+  | { kind: 'drop'; sessions: number[] };
 
 const REPACK_STEP_MS = 200;
 
@@ -63,22 +58,23 @@ async function open({ home, address, dataKey }: WorkerSetup) {
       return isDone;
     }
     if (job.kind === 'drop') await index.drop(job.sessions);
-    else if (job.kind === 'close') await Promise.all([index.close(), store.close()]);
     else await Promise.all([index.tidy(), store.shared || releaseSpace(home.store)]);
     return true;
   }
-  return perform;
+  return { perform, close: () => Promise.all([index.close(), store.close()]) };
 }
 
-declare const self: Worker;
 giveWay();
-let perform: Awaited<ReturnType<typeof open>> | undefined;
+let opened: Awaited<ReturnType<typeof open>> | undefined;
 
-self.onmessage = async ({ data }: MessageEvent<{ setup: WorkerSetup; job: Job }>) => {
-  try {
-    perform ??= await open(data.setup);
-    self.postMessage({ isDone: await perform(data.job) } satisfies Outcome);
-  } catch (error) {
-    self.postMessage({ error: messageOf(error), isIndexDamaged: error instanceof IndexDamage } satisfies Outcome);
-  }
+const calls = {
+  /** False asks for the same job again. */
+  async perform(setup: WorkerSetup, job: Job): Promise<boolean> {
+    opened ??= await open(setup);
+    return opened.perform(job);
+  },
+  close: async (): Promise<void> => void (await opened?.close()),
 };
+export type HousekeepingCalls = typeof calls;
+
+answerCalls(calls);
