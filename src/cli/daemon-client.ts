@@ -11,6 +11,7 @@ export interface GraphqlResponse<Data> {
 }
 
 const ANSWER_WITHIN_MS = 2000;
+const MAX_TIMES_OVERTAKEN = 10;
 
 const isOlder = (info: DaemonInfo) => Bun.semver.order(info.version, version) < 0;
 
@@ -22,11 +23,17 @@ async function startDaemon(home: Home, replaced?: DaemonInfo, isAfresh = false):
   const { readStartFailure, savedEnvironment, saveEnvironment, spawnDaemon } = await import('../home/spawn-daemon.ts');
   saveEnvironment(home, { ...(!isAfresh && savedEnvironment(home)), ...process.env });
   for (const file of [home.downMarker, home.startFailure]) rmSync(file, { force: true });
-  const daemon = spawnDaemon(home, process.env.HOOKLINE_KEY);
+  let daemon = spawnDaemon(home, process.env.HOOKLINE_KEY);
+  let overtaken = 0;
   for (let hasEnded = false; !hasEnded; await Bun.sleep(10)) {
     hasEnded = daemon.exitCode !== null || daemon.signalCode !== null;
     const info = readDaemonInfo(home);
-    if (info && (await daemonAnswers(home, ANSWER_WITHIN_MS))) return info;
+    if (!info || !(await daemonAnswers(home, ANSWER_WITHIN_MS))) continue;
+    if (!isOlder(info)) return info;
+    // A hook of the old version was quicker to start one. Ours has then given way.
+    await endDaemon(info);
+    if (++overtaken > MAX_TIMES_OVERTAKEN) break;
+    [daemon, hasEnded] = [spawnDaemon(home, process.env.HOOKLINE_KEY), false];
   }
   throw new Problem('unavailable', readStartFailure(home)?.message ?? `The daemon did not start. See ${home.log}.`);
 }
