@@ -33,9 +33,10 @@ export function captureOf({ privacy }: Config, ...starts: Start[]): Capture {
 
 /** The project and the folder that these records name first. */
 export function startNamedBy(records: SessionRecord[]): Start {
-  const folder = records.flatMap(({ facts }) =>
-    facts.flatMap((fact) => (fact.kind === 'session' && fact.cwd) || []),
-  )[0];
+  const folder = records
+    .values()
+    .flatMap(({ facts }) => facts.flatMap((fact) => (fact.kind === 'session' && fact.cwd) || []))
+    .find(Boolean);
   return { project: records.find(({ item }) => item.meta?.project)?.item.meta?.project ?? folder, folder };
 }
 
