@@ -14,16 +14,19 @@ import type { Services } from './services.ts';
 export type App = Hono<{ Variables: { caller: Caller } }>;
 
 /** The routes of the Unix socket and of the web port. Heavy ones load on first use, so an idle daemon stays small. */
-export function createApps(services: Services): { socket: App; web: App } {
+export function createApps(services: Services): { hooks: App; socket: App; web: App } {
   let graphql: Promise<GraphqlHandler> | undefined;
   let metrics: Promise<(caller: Caller) => Promise<Response>> | undefined;
   const { public_url } = services.config().server;
   const publicUrl = public_url ? new URL(public_url) : undefined;
+  const hooks: App = new Hono();
   const socket: App = new Hono();
   const web: App = new Hono();
 
   // Only this user can reach the socket, so there a hook needs no token and its command holds no secret.
-  socket.post('/hook', ({ req }) => receiveHook(services, LOCAL_CALLER, req.raw, req.query('client')));
+  // It is an app of its own, since a route that no middleware matches is called directly.
+  hooks.post('/hook', ({ req }) => receiveHook(services, LOCAL_CALLER, req.raw, req.query('client')));
+  hooks.onError((error) => failureResponse(services.home, error));
   web.use(({ req }, next) => {
     refuseForeignSite(req.raw, publicUrl);
     return next();
@@ -71,5 +74,5 @@ export function createApps(services: Services): { socket: App; web: App } {
     );
     app.onError((error) => failureResponse(services.home, error));
   }
-  return { socket, web };
+  return { hooks, socket, web };
 }

@@ -29,7 +29,12 @@ export function listen(services: Services) {
   };
   rmSync(home.socket, { force: true });
   const servers: Bun.Server<undefined>[] = [
-    Bun.serve({ ...options, unix: home.socket, fetch: meter.timed(apps.socket.fetch) }),
+    Bun.serve({
+      ...options,
+      unix: home.socket,
+      routes: { '/hook': { POST: meter.timed(apps.hooks.fetch) } },
+      fetch: meter.timed(apps.socket.fetch),
+    }),
   ];
   let url: string | null = null;
   let webProblem: string | null = null;

@@ -6,7 +6,7 @@
 
 import type { Item, SessionRecord } from '../model/item.ts';
 import type { Sealer } from '../privacy/sealer.ts';
-import { copyOf, itemsIn, packItems } from '../store/block-format.ts';
+import { copyOf, itemsIn, joinItems } from '../store/block-format.ts';
 
 export type WaitingItem = Pick<SessionRecord, 'sessionId' | 'client' | 'item'>;
 
@@ -15,11 +15,8 @@ const LENGTH_BYTES = 4;
 
 export function sealFrame(sealer: Sealer, records: WaitingItem[]): Buffer {
   const sessions = `${JSON.stringify(records.map(({ sessionId, client }) => ({ sessionId, client })))}\n`;
-  const { bytes } = packItems(
-    records.map(({ item }) => item),
-    (raw) => raw,
-  );
-  const sealed = sealer.seal(PLACE, Buffer.concat([Buffer.from(sessions), bytes]));
+  const items = records.map(({ item }) => item);
+  const sealed = sealer.seal(PLACE, joinItems(items, sessions).bytes);
   const length = Buffer.allocUnsafe(LENGTH_BYTES);
   length.writeUInt32BE(sealed.length);
   return Buffer.concat([length, sealed]);

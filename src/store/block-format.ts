@@ -11,21 +11,27 @@ export interface Packed {
   rawBytes: number;
 }
 
-export function packItems(
-  items: Item[],
-  compress = (raw: Uint8Array): Uint8Array => Bun.zstdCompressSync(raw, { level: 1 }),
-): Packed {
+/** A block before it is compressed, after `prefix`. */
+export function joinItems(items: Item[], prefix = ''): Packed {
   let rawBytes = 0;
   const heads = items.map(({ kind, name, at, body, meta }): Head => {
     const bytes = Buffer.byteLength(body);
     rawBytes += bytes;
     return meta ? [kind, name, at, bytes, meta] : [kind, name, at, bytes];
   });
-  const header = `${JSON.stringify(heads)}\n`;
+  const header = `${prefix}${JSON.stringify(heads)}\n`;
   const raw = Buffer.allocUnsafe(Buffer.byteLength(header) + rawBytes);
   let offset = raw.write(header);
   for (const { body } of items) offset += raw.write(body, offset);
-  return { bytes: compress(raw), rawBytes };
+  return { bytes: raw, rawBytes };
+}
+
+export function packItems(
+  items: Item[],
+  compress = (raw: Uint8Array): Uint8Array => Bun.zstdCompressSync(raw, { level: 1 }),
+): Packed {
+  const { bytes, rawBytes } = joinItems(items);
+  return { bytes: compress(bytes), rawBytes };
 }
 
 /** A body is decoded when it is read, since most readers want a few items of a block. */
