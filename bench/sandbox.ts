@@ -45,10 +45,9 @@ export function openSandbox(home: string, settings: Record<string, string> = {})
     command: (...args: string[]) => [NODE, LAUNCHER, ...args],
     hookline: (...args: string[]) => run([NODE, LAUNCHER, ...args]),
     /** Resolves when all is stored and searchable. */
-    async drained(everyMs = 20): Promise<void> {
+    async drained(): Promise<void> {
       const client = daemon();
-      while (((await (await client.request('/status')).json()) as { backlog: number }).backlog > 0)
-        await Bun.sleep(everyMs);
+      while (((await (await client.request('/status')).json()) as { backlog: number }).backlog > 0) await Bun.sleep(20);
     },
     /** The daemon's memory and CPU so far, from Linux's /proc. */
     resources() {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Status } from '../../src/api/services.ts';
 import type { Bench } from '../bench.ts';
 import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
 import { probeGuard } from '../guard-probe.ts';
@@ -11,7 +12,8 @@ import { NODE, type Sandbox } from '../sandbox.ts';
 const YARDSTICKS = join(import.meta.dir, '../yardsticks');
 const CCUSAGE = join(YARDSTICKS, 'node_modules/.bin/ccusage');
 const PROBE_GAP_MS = 10;
-const NOTICE_MS = 300;
+const LOOK_EVERY_MS = 500;
+const MAX_PROBES_WAITING = 200;
 
 const threeRuns = <Run extends { ms: number }>(run: () => Run) =>
   [run(), run(), run()].sort((a, b) => a.ms - b.ms)[1] as Run;
@@ -21,8 +23,12 @@ const WAYS_IN = {
   async 'the daemon finds'(sandbox: Sandbox, transcripts: string): Promise<void> {
     const [from, to] = [join(transcripts, 'projects'), join(sandbox.home, '.claude/projects/moved')];
     renameSync(from, to);
-    await Bun.sleep(NOTICE_MS);
-    await sandbox.drained(NOTICE_MS);
+    // The probe's own events keep the backlog above nothing.
+    for (let isImporting = true; isImporting;) {
+      await Bun.sleep(LOOK_EVERY_MS);
+      const { waiting } = (await (await sandbox.daemon().request('/status')).json()) as Status;
+      isImporting = waiting.files !== 0 || Number(waiting.index) > MAX_PROBES_WAITING;
+    }
     renameSync(to, from);
   },
   // As this daemon's first command, it also has GraphQL loaded.
@@ -90,7 +96,8 @@ async function measureGenerated(bench: Bench, size: Size): Promise<void> {
     { figure: '× ccusage', atMost: 10 },
     { figure: 'peak MB', atMost: 400 },
   );
-  const reports = Array.from({ length: 7 }, () => sandbox.hookline('usage', '--json'));
+  if (!bench.quick) await measureRest(sandbox, `${size.sessions} transcripts`, 30);
+  const reports = Array.from({ length: 9 }, () => sandbox.hookline('usage', '--json'));
   check(
     reports.every(({ stdout }) => JSON.parse(stdout).totals.outputTokens === outputTokens),
     'the total of `usage`',
@@ -99,8 +106,7 @@ async function measureGenerated(bench: Bench, size: Size): Promise<void> {
   // Below 300 MB, starting a process is most of either time.
   const targets = bench.quick ? [] : [{ figure: 'times faster', atLeast: 5 }];
   report(`cost report on ${name}`, { 'median ms': reportMs, 'times faster': theirs.ms / reportMs }, ...targets);
-  if (!bench.quick) await measureRest(sandbox, `${size.sessions} transcripts`, 30);
-  await measureGuardDuringImport(bench, name, transcripts, outputTokens);
+  if (size === bench.usualSize) await measureGuardDuringImport(bench, name, transcripts, outputTokens);
 }
 
 async function measureReal(bench: Bench, folder: string): Promise<void> {

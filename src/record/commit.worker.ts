@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { answerCalls } from '../model/worker-link.ts';
 import { commit, type Parcel } from '../store/commit.ts';
 import { openEngine } from '../store/open-engine.ts';
@@ -14,6 +15,9 @@ const calls = {
   /** The caller has the records, so only their places go back. */
   async commit(owner: number, parcels: Parcel[], derivers: string[]) {
     const { placed, ...rest } = await commit(store, owner, parcels, derivers);
+    // Left to pile up, an import's log is copied in bursts, and the journal's writes wait for the disk behind those.
+    if (parcels.some(({ bookmark }) => bookmark))
+      await sql`pragma wal_checkpoint(passive)`.execute(store.db).catch(() => {});
     const byRecord = new Map(placed.map((place) => [place.record, place]));
     const places = parcels.flatMap(({ records }) => records.map((record) => byRecord.get(record)));
     return {
