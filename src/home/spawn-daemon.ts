@@ -28,6 +28,8 @@ const SURROUNDINGS = [
   'NO_PROXY',
   'NODE_EXTRA_CA_CERTS',
 ];
+/** The collector lets garbage pile up in proportion to the machine's memory. This is no limit: it only collects sooner. */
+const THRIFTY_COLLECTOR = { BUN_JSC_forceRAMSize: String(600e6) };
 const MAX_BACKOFF_MS = 60_000;
 const START_CLAIM_MS = 2000;
 
@@ -86,7 +88,13 @@ export function spawnDaemon(home: Home, key?: string): Bun.Subprocess {
   const { root, bun } = daemonCode(home);
   const daemon = Bun.spawn(bunCommand(DAEMON_ENTRY, { root, bun }), {
     cwd: root,
-    env: { ...savedEnvironment(home), HOOKLINE_HOME: home.root, HOOKLINE_KEY: key, DO_NOT_TRACK: '1' },
+    env: {
+      ...savedEnvironment(home),
+      ...THRIFTY_COLLECTOR,
+      HOOKLINE_HOME: home.root,
+      HOOKLINE_KEY: key,
+      DO_NOT_TRACK: '1',
+    },
     stdio: ['ignore', 'ignore', 'ignore'],
     detached: true,
   });
