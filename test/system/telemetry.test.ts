@@ -107,6 +107,7 @@ test('a span that the collector refuses is dropped, and holds up no other', asyn
   await using hookline = await startGuarded({ config: `[otlp]\nendpoint = "${collector.url}"` });
   await Promise.all(['unwanted', 'wanted'].map((id) => oneRun(hookline, id)));
   await until(() => spansOf(collector, 'wanted').length === 2, 15_000);
+  await until(() => existsSync(hookline.paths.log));
   await until(() => /refused \d span/.test(hookline.read('.hookline/hookline.log')));
 });
 
