@@ -47,7 +47,7 @@ export function openSandbox(home: string, settings: Record<string, string> = {})
     /** Resolves when all is stored and searchable. */
     async drained(): Promise<void> {
       const client = daemon();
-      while (((await (await client.request('/status')).json()) as { backlog: number }).backlog > 0) await Bun.sleep(20);
+      while ((await client.status()).backlog > 0) await Bun.sleep(20);
     },
     /** The daemon's memory and CPU so far, from Linux's /proc. */
     resources() {

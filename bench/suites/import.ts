@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Status } from '../../src/api/services.ts';
 import type { Bench } from '../bench.ts';
 import { planSessions, type Size, writeTranscripts } from '../data/history.ts';
 import { probeGuard } from '../guard-probe.ts';
@@ -26,7 +25,7 @@ const WAYS_IN = {
     // The probe's own events keep the backlog above nothing.
     for (let isImporting = true; isImporting;) {
       await Bun.sleep(LOOK_EVERY_MS);
-      const { waiting } = (await (await sandbox.daemon().request('/status')).json()) as Status;
+      const { waiting } = await sandbox.daemon().status();
       isImporting = waiting.files !== 0 || Number(waiting.index) > MAX_PROBES_WAITING;
     }
     renameSync(to, from);

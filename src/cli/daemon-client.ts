@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
+import type { Status } from '../api/services.ts';
 import { type DaemonInfo, daemonAnswers, endDaemon, readDaemonInfo } from '../home/daemon-info.ts';
 import { currentHome, type Home } from '../home/home.ts';
 import { Problem } from '../model/problem.ts';
@@ -66,6 +67,7 @@ export function clientOf(home: Home, info: DaemonInfo) {
     home,
     info,
     request,
+    status: async () => (await (await request('/status')).json()) as Status,
     /** The whole response, errors included. */
     execute,
     /** The data; the first error is thrown. */

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { Status } from '../../api/services.ts';
 import { currentHome } from '../../home/home.ts';
 import type { Finding } from '../../setup/doctor.ts';
 import { connect } from '../daemon-client.ts';
@@ -18,7 +17,7 @@ async function findingsHere(): Promise<Finding[]> {
     env: process.env,
     cwd: process.cwd(),
     query: async (graphql, variables) => (await daemon).query(graphql, variables),
-    status: async () => (await (await (await daemon).request('/status')).json()) as Status,
+    status: async () => (await daemon).status(),
   });
 }
 

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { Status } from '../../api/services.ts';
 import { currentHome } from '../../home/home.ts';
 import { canAsk } from '../confirm.ts';
 import { connect } from '../daemon-client.ts';
@@ -12,7 +11,7 @@ export default (command: Command) =>
     .addHelpText('after', examples('hookline up'))
     .action(async () => {
       const daemon = await connect(currentHome(), { isAfresh: true });
-      const status = (await (await daemon.request('/status')).json()) as Status;
+      const status = await daemon.status();
       await print(`Hookline is running (pid ${status.pid}).`);
       await print(status.url ? `Dashboard: ${await dashboardLink(daemon)}` : (status.webProblem ?? ''));
       if (canAsk()) await (await import('../install-hooks.ts')).offerToInstall();
